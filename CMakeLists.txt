@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.22)
+project(bbxp VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Proven explanations of the predictions of tree ensembles")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BBXP_BENCHMARKS "Build the benchmarks" ${BUILD_TESTING})
+option(BBXP_WERROR "Treat warnings as errors" OFF)
+set(BBXP_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
+    "Folder of reference models and data; the tests that need it are skipped without it")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  # A fused multiply-add rounds once where the frameworks round twice.
+  add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
+                      -Wno-missing-field-initializers $<$<BOOL:${BBXP_WERROR}>:-Werror>)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(apps)
+include(cmake/install.cmake)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(BBXP_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

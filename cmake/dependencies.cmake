@@ -1,0 +1,15 @@
+# The libraries that libbbxp links. The installed package includes this file too.
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+
+foreach(name csv utf8proc)
+  if(NOT TARGET bbxp::${name})
+    find_library(BBXP_${name}_LIBRARY ${name} REQUIRED)
+    find_path(BBXP_${name}_INCLUDE_DIR ${name}.h REQUIRED)
+    add_library(bbxp::${name} UNKNOWN IMPORTED)
+    set_target_properties(bbxp::${name} PROPERTIES
+      IMPORTED_LOCATION "${BBXP_${name}_LIBRARY}"
+      INTERFACE_INCLUDE_DIRECTORIES "${BBXP_${name}_INCLUDE_DIR}")
+  endif()
+endforeach()

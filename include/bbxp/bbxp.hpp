@@ -1,0 +1,7 @@
+#pragma once
+
+#include "bbxp/domain_file.hpp"
+#include "bbxp/error.hpp"
+#include "bbxp/model_file.hpp"
+#include "bbxp/queries.hpp"
+#include "bbxp/table.hpp"

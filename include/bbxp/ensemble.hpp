@@ -1,0 +1,107 @@
+#pragma once
+
+// A tree ensemble as plain data, the same for every framework. Fill one in to build a Model.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace bbxp {
+
+/// The number that the trees test for a category.
+using Code = std::int32_t;
+
+/// What a label was in the framework. We hold every label as text.
+enum class LabelType : std::uint8_t { text, number, boolean };
+
+struct Feature {
+  /// A Boolean feature is tested like a number, and is 0 or 1.
+  enum class Kind : std::uint8_t { numerical, categorical, boolean };
+  /// What becomes of a label that is not in `labels`. `other` fails every test.
+  enum class Unseen : std::uint8_t { error, missing, other };
+
+  std::string name{};  ///< Empty for every feature, or for none.
+  Kind kind = Kind::numerical;
+  std::vector<std::string> labels{};  ///< By code. Without labels, any number is a code.
+  LabelType label_type = LabelType::text;
+  Unseen unseen = Unseen::error;
+  bool never_missing = false;
+};
+
+/// A leaf, or a split on a threshold or, if its feature is categorical, on a set of categories.
+struct Node {
+  std::uint32_t feature = 0;
+  double threshold = 0;
+  std::vector<Code> categories{};  ///< The ones that go left.
+  std::uint32_t left = 0;          ///< Index in the tree's nodes; 0 in a leaf.
+  std::uint32_t right = 0;
+  bool missing_goes_left = false;
+  bool zero_is_missing = false;  ///< Zero goes the way of a missing value.
+  double value = 0;              ///< Of a leaf.
+
+  [[nodiscard]] bool is_leaf() const { return left == 0; }
+};
+
+struct Tree {
+  std::vector<Node> nodes{};  ///< The root comes first.
+  std::size_t output = 0;
+};
+
+enum class Precision : std::uint8_t { f32, f64 };
+
+/// How a framework rounds, compares and adds. The margin of an output is
+/// `base + leaf + leaf + ...` or, with `base_last`, `(leaf + leaf + ...) * scale + base`.
+struct Arithmetic {
+  enum class Test : std::uint8_t { less, less_equal };
+
+  Precision input = Precision::f64;
+  double zero_band = 0;          ///< An input no larger than this in size reads as 0.
+  Test test = Test::less_equal;  ///< `value test threshold` goes left.
+  bool floor_codes = false;      ///< -0.5 is no category. Otherwise it truncates to 0.
+  Precision sum = Precision::f64;
+  bool base_last = false;
+  double scale = 1;
+  bool offset_replaces_base = false;  ///< Otherwise an offset is added to the margin.
+  Precision output = Precision::f64;  ///< Of the margin and of the link.
+};
+
+/// From margins to predictions. The function's argument is `margin / divisor * slope`.
+struct Link {
+  enum class Function : std::uint8_t {
+    identity,
+    logistic,
+    exp,
+    softplus,
+    signed_square,
+    step,
+    // With these three, each prediction depends on every margin.
+    softmax,
+    argmax,
+    sort,
+  };
+
+  Function function = Function::identity;
+  double divisor = 1;
+  double slope = 1;
+};
+
+/// How a classifier picks its class. A model that is no classifier has no labels.
+struct Classes {
+  std::vector<std::string> labels{};
+  LabelType label_type = LabelType::number;
+  double threshold = 0;    ///< With one output: a margin above this gives the second class.
+  bool by_margin = false;  ///< With more: the first largest margin wins, not prediction.
+};
+
+struct Ensemble {
+  std::vector<Feature> features{};
+  std::vector<Tree> trees{};
+  std::vector<double> base{0.0};  ///< One for each output.
+  Arithmetic arithmetic{};
+  Link link{};
+  Classes classes{};
+  std::string origin{};  ///< For people, such as "XGBoost 3.1.3, reg:squarederror".
+};
+
+}  // namespace bbxp

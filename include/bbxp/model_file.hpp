@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "bbxp/error.hpp"
+#include "bbxp/model.hpp"
+
+namespace bbxp {
+
+struct LoadOptions {
+  /// After early stopping. `as_saved` is what the API that saved the file would use.
+  enum class Trees : std::uint8_t { as_saved, all, best };
+
+  Trees trees = Trees::as_saved;
+  bool codes = false;  ///< Forget the labels, so that categories are the codes that trees test.
+  NoticeHandler notice{};
+};
+
+/// Reads a model in any supported format, which is recognised by content.
+Model load_model(const std::filesystem::path& file, const LoadOptions& options = {});
+/// The same for the bytes of a file.
+Model parse_model(std::string_view bytes, const LoadOptions& options = {});
+
+/// The model in bbxp's own format, which reads back to the same predictions, bit for bit.
+std::string to_json(const Model& model);
+/// Writes to_json(model). An existing file is replaced only when the new one is whole.
+void save_model(const Model& model, const std::filesystem::path& file);
+
+}  // namespace bbxp

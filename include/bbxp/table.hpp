@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bbxp/domain.hpp"
+#include "bbxp/error.hpp"
+#include "bbxp/model.hpp"
+
+namespace bbxp {
+
+struct TableOptions {
+  bool by_position = false;  ///< Ignore the header's names.
+  bool no_header = false;
+  std::vector<std::string> carry{};  ///< Columns whose text is wanted too.
+  Domain domain{};                   ///< Cells may hold the labels that it gives to codes.
+  NoticeHandler notice{};
+};
+
+/// One data row of a table.
+struct Record {
+  std::size_t index = 0;  ///< Among the data rows, from 0.
+  std::size_t line = 0;   ///< In the file, from 1.
+  Row row{};
+  std::vector<std::string> carried{};  ///< The cells of TableOptions::carry.
+  std::optional<Problem> problem{};    ///< If set, `row` is empty. Later rows can still be read.
+};
+
+/// Streams the rows of a CSV file, matched to a model's features.
+class RowReader {
+ public:
+  RowReader(const std::filesystem::path& file, const Model& model, TableOptions options = {});
+  /// `name` stands for the stream in messages.
+  RowReader(std::istream& stream, std::string name, const Model& model, TableOptions options = {});
+  RowReader(RowReader&&) noexcept;
+  RowReader& operator=(RowReader&&) noexcept;
+  ~RowReader();
+
+  /// The model that was given, with the header's names if it had none of its own.
+  [[nodiscard]] const Model& model() const;
+  std::optional<Record> next();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+/// All the rows of a CSV file. Throws Error at the first bad one.
+std::vector<Row> read_rows(const std::filesystem::path& file, const Model& model,
+                           const TableOptions& options = {});
+
+}  // namespace bbxp

@@ -1,0 +1,1 @@
+target_sources(bbxp PRIVATE link.cpp model.cpp validate.cpp)

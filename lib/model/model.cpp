@@ -1,0 +1,77 @@
+#include "bbxp/model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "bbxp/error.hpp"
+#include "model/arithmetic.hpp"
+#include "model/link.hpp"
+#include "model/validate.hpp"
+
+namespace bbxp {
+
+Model::Model(Ensemble ensemble) {
+  std::vector<Feature>& features = ensemble.features;
+  has_names_ = std::ranges::any_of(features, [](const Feature& f) { return !f.name.empty(); });
+  for (std::size_t index = 0; !has_names_ && index < features.size(); ++index) {
+    features[index].name = fmt::format("f{}", index);
+  }
+  validate_and_normalise(ensemble);
+  ensemble_ = std::make_shared<const Ensemble>(std::move(ensemble));
+}
+
+Model Model::with_usage(const Usage& usage) const {
+  if (usage.offset && !std::isfinite(static_cast<float>(8 * *usage.offset))) {
+    throw Error("the offset is missing, infinite or too large");
+  }
+  const Transform& transform = usage.transform;
+  if (transform.slope == 0 || !std::isfinite(transform.slope + transform.intercept)) {
+    throw Error("a linear transform needs finite numbers, and a slope that is not zero");
+  }
+  Model model = *this;
+  model.usage_ = usage;
+  return model;
+}
+
+Model Model::with_names(const std::vector<std::string>& names) const {
+  if (names.size() != features().size()) {
+    throw Error(
+        fmt::format("{} names were given for {} features", names.size(), features().size()));
+  }
+  Ensemble named = *ensemble_;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    named.features[index].name = names[index];
+  }
+  return Model(std::move(named)).with_usage(usage_);
+}
+
+Prediction Model::predict(RowView row) const {
+  validate_row(*this, row);
+  Row rounded(row.begin(), row.end());
+  for (double& value : rounded) value = round_input(*this, value);
+
+  Prediction prediction;
+  std::vector<double>& sums = prediction.margins;
+  for (std::size_t output = 0; output < outputs(); ++output) {
+    sums.push_back(start_of_sum(*this, output));
+  }
+  for (const Tree& tree : ensemble_->trees) {
+    const Node* node = tree.nodes.data();
+    while (!node->is_leaf()) {
+      const bool left = goes_left(*ensemble_, *node, rounded[node->feature]);
+      node = &tree.nodes[left ? node->left : node->right];
+    }
+    sums[tree.output] = add(ensemble_->arithmetic.sum, sums[tree.output], node->value);
+  }
+  for (std::size_t output = 0; output < outputs(); ++output) {
+    prediction.margins[output] = margin_of_sum(*this, output, sums[output]);
+  }
+  prediction.values = predictions_of_margins(*this, prediction.margins);
+  if (is_classifier()) prediction.class_index = class_of_margins(*this, prediction.margins);
+  return prediction;
+}
+
+}  // namespace bbxp

@@ -1,0 +1,188 @@
+#include "model/validate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+#include <unordered_set>
+
+#include "bbxp/error.hpp"
+#include "model/arithmetic.hpp"
+#include "model/limits.hpp"
+#include "text/quoting.hpp"
+
+namespace bbxp {
+namespace {
+
+void check_count(std::string_view things, std::size_t count, std::size_t limit) {
+  if (count <= limit) return;
+  throw Error(fmt::format("the model has {} {}, and the limit is {}", count, things, limit));
+}
+
+void check_distinct(std::unordered_set<std::string_view>& seen, const std::string& text,
+                    std::string_view what) {
+  if (!is_utf8(text)) throw Error(fmt::format("the {} {} is not UTF-8", what, cite(text)));
+  if (!seen.insert(text).second) throw Error(fmt::format("the {} {} repeats", what, cite(text)));
+}
+
+void check_labels(const std::vector<std::string>& labels) {
+  check_count("labels", labels.size(), limits::codes - 1);
+  std::unordered_set<std::string_view> seen;
+  for (const std::string& label : labels) check_distinct(seen, label, "label");
+}
+
+void check_features(const std::vector<Feature>& features) {
+  check_count("features", features.size(), limits::features);
+  std::unordered_set<std::string_view> names;
+  for (const Feature& feature : features) {
+    check_distinct(names, feature.name, "feature name");
+    check_labels(feature.labels);
+    if (!feature.labels.empty() && feature.kind != Feature::Kind::categorical) {
+      throw Error(fmt::format("{} has labels but is not categorical", cite(feature.name)));
+    }
+  }
+}
+
+void check_outputs(const Ensemble& ensemble) {
+  const std::size_t outputs = ensemble.base.size();
+  if (outputs == 0) throw Error("the model has no output", "Give one base for each output.");
+  check_count("outputs", outputs, limits::outputs);
+  const auto positive = [](double number) { return std::isfinite(number) && number > 0; };
+  const Arithmetic& arithmetic = ensemble.arithmetic;
+  if (!positive(std::abs(arithmetic.scale))) throw Error("the scale is zero or not finite");
+  if (arithmetic.scale != 1 && !arithmetic.base_last) throw Error("a scale needs the base last");
+  if (arithmetic.zero_band != 0 && !positive(arithmetic.zero_band)) {
+    throw Error("the zero band is negative or not finite");
+  }
+  if (!positive(ensemble.link.divisor) || !positive(ensemble.link.slope)) {
+    throw Error("the link's divisor and slope must be positive");
+  }
+  const Classes& classes = ensemble.classes;
+  check_labels(classes.labels);
+  if (!classes.labels.empty() && classes.labels.size() != std::max<std::size_t>(outputs, 2)) {
+    throw Error(fmt::format("{} classes do not fit {} outputs", classes.labels.size(), outputs));
+  }
+  if (std::isnan(classes.threshold)) throw Error("the class threshold is not a number");
+}
+
+/// Returns what is wrong with a node, or nothing.
+std::string normalise_node(const Ensemble& ensemble, std::size_t tree_size, Node& node) {
+  if (node.is_leaf()) {
+    node = {.value = round_to(ensemble.arithmetic.sum, node.value)};
+    return std::isfinite(node.value) ? "" : "the leaf's value is not finite";
+  }
+  if (std::max(node.left, node.right) >= tree_size) return "a child is out of range";
+  if (node.feature >= ensemble.features.size()) {
+    return fmt::format("feature {} is out of range", node.feature);
+  }
+  node.value = 0;
+  if (ensemble.features[node.feature].kind != Feature::Kind::categorical) {
+    if (!node.categories.empty()) return "it tests categories of a numerical feature";
+    return std::isnan(node.threshold) ? "the threshold is not a number" : "";
+  }
+  node.threshold = 0;
+  node.zero_is_missing = false;
+  std::vector<Code>& codes = node.categories;
+  std::ranges::sort(codes);
+  codes.erase(std::unique(codes.begin(), codes.end()), codes.end());
+  if (codes.empty() || (codes.front() >= 0 && codes.back() < limits::codes)) return "";
+  return fmt::format("a category's code is outside the limits of 0 to {}", limits::codes - 1);
+}
+
+void normalise_tree(const Ensemble& ensemble, std::size_t index, Tree& tree) {
+  const auto fail = [&](std::size_t node, std::string cause) {
+    throw Error({.place = fmt::format("tree {}, node {}", index, node), .cause = std::move(cause)});
+  };
+  if (tree.nodes.empty()) fail(0, "the tree is empty");
+  if (tree.output >= ensemble.base.size()) fail(0, "the tree's output is out of range");
+
+  struct Visit {
+    std::uint32_t node;
+    std::size_t depth;
+  };
+  std::vector<Visit> queue{{0, 0}};
+  std::vector<bool> reached(tree.nodes.size());
+  reached[0] = true;
+  std::vector<Node> ordered;
+  ordered.reserve(tree.nodes.size());
+  while (ordered.size() < queue.size()) {
+    const auto [at, depth] = queue[ordered.size()];
+    Node& node = ordered.emplace_back(std::move(tree.nodes[at]));
+    if (auto cause = normalise_node(ensemble, reached.size(), node); !cause.empty()) {
+      fail(at, std::move(cause));
+    }
+    if (node.is_leaf()) continue;
+    if (depth == limits::depth) {
+      fail(at, fmt::format("the tree passes the depth limit of {}", limits::depth));
+    }
+    for (std::uint32_t* child : {&node.left, &node.right}) {
+      if (reached[*child]) fail(at, "a child is reached twice, so this is a cycle and no tree");
+      reached[*child] = true;
+      queue.push_back({*child, depth + 1});
+      *child = queue.size() - 1;
+    }
+  }
+  tree.nodes = std::move(ordered);
+}
+
+/// Bounds rest on every partial sum being finite.
+void check_sums(const Ensemble& ensemble) {
+  std::vector<double> sizes = ensemble.base;
+  for (double& size : sizes) size = std::abs(size);
+  for (const Tree& tree : ensemble.trees) {
+    double largest = 0;
+    for (const Node& node : tree.nodes) largest = std::max(largest, std::abs(node.value));
+    sizes[tree.output] += largest;
+  }
+  const Arithmetic& arithmetic = ensemble.arithmetic;
+  for (const double size : sizes) {
+    const double room = 8 * size * std::max(1.0, std::abs(arithmetic.scale));
+    if (!std::isfinite(round_to(arithmetic.output, round_to(arithmetic.sum, room)))) {
+      throw Error("the base is not finite, or the leaves are so large that their sum overflows");
+    }
+  }
+}
+
+}  // namespace
+
+void validate_and_normalise(Ensemble& ensemble) {
+  check_features(ensemble.features);
+  check_outputs(ensemble);
+  check_count("trees", ensemble.trees.size(), limits::trees);
+  std::size_t nodes = 0;
+  for (const Tree& tree : ensemble.trees) nodes += tree.nodes.size();
+  check_count("nodes", nodes, limits::nodes);
+  for (double& base : ensemble.base) base = round_to(ensemble.arithmetic.sum, base);
+  for (std::size_t index = 0; index < ensemble.trees.size(); ++index) {
+    normalise_tree(ensemble, index, ensemble.trees[index]);
+  }
+  check_sums(ensemble);
+}
+
+void validate_row(const Model& model, RowView row) {
+  const std::vector<Feature>& features = model.features();
+  if (row.size() != features.size()) {
+    throw Error(fmt::format("the row has {} values, and the model has {} features", row.size(),
+                            features.size()));
+  }
+  for (std::size_t index = 0; index < row.size(); ++index) {
+    const Feature& feature = features[index];
+    const double value = round_input(model, row[index]);
+    const auto fail = [&](std::string_view cause) {
+      throw Error(fmt::format("{} {}", cite(feature.name), cause));
+    };
+    if (std::isnan(value)) {
+      if (feature.never_missing) fail("is missing, and the model says that it never is");
+    } else if (feature.kind == Feature::Kind::boolean) {
+      if (value != 0 && value != 1) fail(fmt::format("is {}, and must be 0 or 1", value));
+    } else if (!feature.labels.empty() && feature.unseen != Feature::Unseen::other) {
+      const Code code = code_of(model.ensemble().arithmetic, value);
+      if (code == no_code || code >= std::ssize(feature.labels)) {
+        fail(fmt::format("is {}, which is the code of none of its labels", value));
+      }
+    }
+  }
+}
+
+}  // namespace bbxp

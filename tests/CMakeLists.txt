@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+add_library(test_support INTERFACE)
+target_include_directories(test_support INTERFACE .)
+target_link_libraries(test_support INTERFACE
+  bbxp fmt::fmt TBB::tbb nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+target_compile_definitions(test_support INTERFACE
+  BBXP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BBXP_SHARED_DIR="${BBXP_SHARED_DIR}")
+
+# One test program for each folder of lib/.
+function(add_folder_test folder)
+  add_executable(${folder}_test ${ARGN})
+  target_link_libraries(${folder}_test PRIVATE test_support)
+  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()
+
+foreach(folder text model readers table domain theory search queries milp report apps)
+  add_subdirectory(${folder})
+endforeach()
