@@ -2,6 +2,7 @@
 
 #include "bbxp/domain_file.hpp"
 #include "bbxp/error.hpp"
+#include "bbxp/milp.hpp"
 #include "bbxp/model_file.hpp"
 #include "bbxp/queries.hpp"
 #include "bbxp/table.hpp"
