@@ -17,7 +17,7 @@ namespace bbxp {
 struct TableOptions {
   bool by_position = false;  ///< Ignore the header's names.
   bool no_header = false;
-  std::vector<std::string> carry{};  ///< Columns whose text is wanted too.
+  std::vector<std::string> carry{};  ///< Columns whose text is wanted too: name, or number from 1.
   Domain domain{};                   ///< Cells may hold the labels that it gives to codes.
   NoticeHandler notice{};
 };
@@ -29,6 +29,7 @@ struct Record {
   Row row{};
   std::vector<std::string> carried{};  ///< The cells of TableOptions::carry.
   std::optional<Problem> problem{};    ///< If set, `row` is empty. Later rows can still be read.
+  bool all_empty = false;              ///< The line has cells, and nothing in any of them.
 };
 
 /// Streams the rows of a CSV file, matched to a model's features.

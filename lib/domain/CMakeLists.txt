@@ -1,0 +1,1 @@
+target_sources(bbxp PRIVATE validate.cpp)

@@ -1,0 +1,2 @@
+target_sources(bbxp PRIVATE
+  cell_reader.cpp columns.cpp decimal_marks.cpp labels.cpp row_reader.cpp scanner.cpp spellings.cpp table.cpp)

@@ -1,0 +1,35 @@
+#include "table/labels.hpp"
+
+#include <cmath>
+
+#include "table/decimal_marks.hpp"
+#include "table/spellings.hpp"
+
+namespace bbxp {
+
+LabelIndex::LabelIndex(std::span<const std::string> labels, LabelType type) : type_(type) {
+  for (std::size_t position = 0; position < labels.size(); ++position) {
+    by_text_.emplace(labels[position], position);
+    if (const auto value = value_of(labels[position])) by_value_.emplace(*value, position);
+  }
+}
+
+std::optional<double> LabelIndex::value_of(std::string_view text) const {
+  if (type_ == LabelType::text) return {};
+  if (const auto truth = parse_truth(text)) return *truth ? 1 : 0;
+  const std::optional<double> value = parse_with_either_mark(text);
+  // Beyond this, different integers round to the same double.
+  constexpr double exact_integers = 0x1p53;
+  return value && std::abs(*value) < exact_integers ? value : std::nullopt;
+}
+
+std::optional<std::size_t> LabelIndex::find(std::string_view text) const {
+  if (const auto it = by_text_.find(std::string(text)); it != by_text_.end()) return it->second;
+  const std::optional<double> value = value_of(text);
+  if (const auto it = value ? by_value_.find(*value) : by_value_.end(); it != by_value_.end()) {
+    return it->second;
+  }
+  return {};
+}
+
+}  // namespace bbxp

@@ -1,0 +1,205 @@
+#include "table/scanner.hpp"
+
+#include <csv.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <istream>
+#include <new>
+#include <utility>
+
+#include "text/quoting.hpp"
+
+namespace bbxp {
+namespace {
+
+constexpr std::size_t block_bytes = 1 << 16;
+constexpr const char* save_as_utf8 = "Save the table as CSV in UTF-8.";
+
+bool is_line_break(char byte) { return byte == '\n' || byte == '\r'; }
+
+bool is_ascii(std::string_view text) {
+  unsigned bits = 0;
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  return bits < 0x80;
+}
+
+}  // namespace
+
+void Scanner::FreeParser::operator()(csv_parser* parser) const {
+  csv_free(parser);
+  delete parser;
+}
+
+Scanner::Scanner(std::istream& stream, std::string name)
+    : source_(stream.rdbuf()), name_(std::move(name)), parser_(new csv_parser{}) {
+  if (!stream) throw Error({.file = name_, .cause = "cannot read it"});
+  csv_init(parser_.get(), CSV_STRICT);
+  csv_set_blk_size(parser_.get(), block_bytes);
+
+  const std::string_view first = take_line();
+  if (first.starts_with("\xff\xfe") || first.starts_with("\xfe\xff")) {
+    throw Error({.file = name_, .cause = "the text is UTF-16, not UTF-8", .remedy = save_as_utf8});
+  }
+  if (first.find('\0') != std::string_view::npos) {
+    throw Error({.file = name_,
+                 .cause = "this is not UTF-8 text, but UTF-16, a workbook or another binary file",
+                 .remedy = save_as_utf8});
+  }
+  constexpr std::string_view byte_order_mark = "\ufeff";
+  at_ = {.offset = first.starts_with(byte_order_mark) ? byte_order_mark.size() : 0};
+}
+
+/// Waits for one byte, and takes those that came with it.
+bool Scanner::fill() try {
+  exhausted_ = exhausted_ || source_->sgetc() == std::char_traits<char>::eof();
+  if (exhausted_) return false;
+  const std::size_t size = buffer_.size();
+  const auto wanted = std::clamp<std::streamsize>(source_->in_avail(), 1, block_bytes);
+  buffer_.resize(size + wanted);
+  buffer_.resize(size + source_->sgetn(&buffer_[size], wanted));
+  return true;
+} catch (const std::ios_base::failure& failure) {
+  throw Error(
+      {.file = name_, .cause = fmt::format("cannot read it ({})", failure.code().message())});
+}
+
+/// The bytes up to and with the next CR or LF. The LF of a CRLF comes alone, and is not counted.
+std::string_view Scanner::take_line() {
+  const std::size_t start = at_.offset;
+  std::size_t end = start;
+  do {
+    end = std::find_if(buffer_.data() + end, buffer_.data() + buffer_.size(), is_line_break) -
+          buffer_.data();
+    if (end - start > limits::record_bytes) {
+      throw Error(problem_at(
+          at_.line, 0,
+          fmt::format("the line passes the limit of {} MiB", limits::record_bytes >> 20), ""));
+    }
+  } while (end == buffer_.size() && fill());
+  if (end < buffer_.size()) {
+    if (buffer_[end] == '\r' || end == 0 || buffer_[end - 1] != '\r') ++at_.line;
+    ++end;
+  }
+  at_.offset = end;
+  return std::string_view(buffer_).substr(start, end - start);
+}
+
+void Scanner::forget() {
+  // Waiting for half of the buffer keeps the copying linear.
+  if (at_.offset < std::max(block_bytes, buffer_.size() / 2)) return;
+  buffer_.erase(0, at_.offset - 1);  // The last byte may be the CR of a CRLF.
+  at_.offset = 1;
+}
+
+bool Scanner::skip_blank_lines(char separator) {
+  // Ctrl-Z is the mark that old Windows programs put at the end of a file.
+  const std::string_view blanks = separator == '\t' ? " \r\n\x1a" : " \r\n\x1a\t";
+  for (const std::size_t first = at_.offset;;) {
+    const Position start = at_;
+    const std::string_view line = take_line();
+    if (line.empty()) return false;
+    if (line.find_first_not_of(blanks) != std::string_view::npos) {
+      at_ = start;
+      return true;
+    }
+    if (at_.offset - first > limits::record_bytes) {
+      throw Error(problem_at(
+          at_.line, 0,
+          fmt::format("blank lines pass the limit of {} MiB", limits::record_bytes >> 20), ""));
+    }
+  }
+}
+
+bool Scanner::feed(std::string_view line, bool forgiving) {
+  const auto end_cell = [](void* bytes, std::size_t size, void* self) {
+    Scanner& scanner = *static_cast<Scanner*>(self);
+    if (size > 0) scanner.text_.append(static_cast<const char*>(bytes), size);
+    scanner.ends_.push_back(scanner.text_.size());
+  };
+  const auto end_record = [](int, void* self) {
+    static_cast<Scanner*>(self)->record_ended_ = true;
+  };
+  csv_parser* const parser = parser_.get();
+  while (true) {
+    csv_set_opts(parser, CSV_STRICT);
+    line.remove_prefix(csv_parse(parser, line.data(), line.size(), end_cell, end_record, this));
+    if (line.empty()) return true;
+    if (csv_error(parser) != CSV_EPARSE) throw std::bad_alloc();
+    // A quote in an unquoted cell, as in 5" pipe, is plain text. Within a quoted cell it is never
+    // forgiven: there it may open a later row's cell, and the rows between would be lost.
+    if (!forgiving || parser->quoted != 0) return false;
+    csv_set_opts(parser, 0);
+    line.remove_prefix(csv_parse(parser, line.data(), 1, end_cell, end_record, this));
+  }
+}
+
+Scanner::Outcome Scanner::parse(bool forgiving) {
+  csv_fini(parser_.get(), nullptr, nullptr, nullptr);
+  // libcsv allows spaces around quotes only if it may also drop them around unquoted cells.
+  if (forgiving) {
+    csv_set_space_func(parser_.get(), [](unsigned char byte) -> int { return byte == ' '; });
+  } else {
+    csv_set_space_func(parser_.get(), [](unsigned char) { return 0; });
+  }
+  text_.clear();
+  ends_.clear();
+  record_ended_ = false;
+  for (const Position start = at_; !record_ended_;) {
+    if (at_.line - start.line >= limits::record_lines ||
+        at_.offset - start.offset > limits::record_bytes) {
+      return Outcome::unclosed_quote;
+    }
+    const std::string_view line = take_line();
+    if (!feed(line.empty() ? "\n" : line, forgiving)) return Outcome::stray_quote;
+    if (line.empty() && !record_ended_) return Outcome::unclosed_quote;
+  }
+  return Outcome::whole;
+}
+
+bool Scanner::read(char separator, RawRecord& record) {
+  if (!skip_blank_lines(separator)) return false;
+  const Position start = at_;
+  record.line = start.line;
+  record.cells.clear();
+  record.problem.reset();
+
+  csv_set_delim(parser_.get(), separator);
+  Outcome outcome = parse(false);
+  if (outcome == Outcome::stray_quote) {
+    at_ = start;
+    outcome = parse(true);
+  }
+  if (outcome != Outcome::whole) {
+    record.problem =
+        problem_at(start.line, ends_.size() + 1,
+                   outcome == Outcome::stray_quote
+                       ? "a quote is not closed at the end of its cell"
+                       : fmt::format("a quote is not closed within {} lines", limits::record_lines),
+                   "Close it, and double any quote inside the cell.");
+    at_ = start;
+    take_line();
+    return true;
+  }
+
+  std::size_t begin = 0;
+  for (const std::size_t end : ends_) {
+    record.cells.emplace_back(text_.data() + begin, end - begin);
+    begin = end;
+  }
+  if (is_ascii(text_)) return true;
+  if (const auto bad = std::ranges::find_if_not(record.cells, is_utf8); bad != record.cells.end()) {
+    record.problem = problem_at(start.line, bad - record.cells.begin() + 1,
+                                cite(*bad) + " has bytes that are not UTF-8", save_as_utf8);
+  }
+  return true;
+}
+
+Problem Scanner::problem_at(std::size_t line, std::size_t column, std::string cause,
+                            std::string remedy) const {
+  std::string place = fmt::format("line {}", line);
+  if (column > 0) place += fmt::format(", column {}", column);
+  return {name_, std::move(place), std::move(cause), std::move(remedy)};
+}
+
+}  // namespace bbxp

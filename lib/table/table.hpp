@@ -1,0 +1,69 @@
+#pragma once
+
+// From bytes to a header and rows of cells. Nothing here knows a model.
+
+#include <cstddef>
+#include <functional>
+#include <iosfwd>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bbxp/error.hpp"
+#include "table/scanner.hpp"
+
+namespace bbxp {
+
+using Cells = std::span<const std::string_view>;
+
+/// How well some cells would do as a table's first line: from 0, to 1 for beyond doubt.
+using HeaderFit = std::function<double(Cells)>;
+
+/// The fit of a line to a table of at least `columns` columns, whatever their names.
+double fit_by_shape(Cells cells, std::size_t columns);
+
+bool all_empty(Cells cells);
+
+class Table {
+ public:
+  /// Takes as the header the first line that fits beyond doubt under some separator, or else the
+  /// one that fits best. Lines above it are a title. Without a header, that line only gives the
+  /// separator and the width.
+  Table(std::istream& stream, std::string name, bool has_header, const HeaderFit& fit);
+
+  [[nodiscard]] char separator() const { return separator_; }
+  [[nodiscard]] bool has_header() const { return has_header_; }
+  [[nodiscard]] bool has_title() const { return has_title_; }
+  /// The trimmed cells of the header or, if there is none, of the first full row.
+  [[nodiscard]] const std::vector<std::string>& head() const { return head_; }
+  [[nodiscard]] std::size_t head_line() const { return head_line_; }
+  [[nodiscard]] std::size_t width() const { return head_.size(); }
+  [[nodiscard]] const std::string& name() const { return scanner_.name(); }
+
+  /// The next data row. Unless it has a problem, it has width() cells.
+  bool read(RawRecord& record);
+  /// Shows the coming good rows to `visit` until it returns false, and leaves them to be read.
+  /// This voids the cells of the last record.
+  void look_ahead(std::size_t rows, const std::function<bool(Cells)>& visit);
+
+  /// A column's name or number, for messages.
+  [[nodiscard]] std::string describe(std::size_t column) const;
+  [[nodiscard]] Problem problem_at(std::size_t line, std::string cause, std::string remedy) const;
+  /// Throws an Error about the header.
+  [[noreturn]] void fail(std::string cause, std::string remedy) const;
+
+ private:
+  std::string candidate_separators();
+  void find_head(const HeaderFit& fit);
+  void check_shape(RawRecord& record) const;
+
+  Scanner scanner_;
+  bool has_header_;
+  bool has_title_ = false;
+  char separator_ = ',';
+  std::vector<std::string> head_;
+  std::size_t head_line_ = 0;
+};
+
+}  // namespace bbxp
