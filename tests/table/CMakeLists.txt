@@ -1,0 +1,1 @@
+add_folder_test(table cells_test.cpp columns_test.cpp records_test.cpp)
