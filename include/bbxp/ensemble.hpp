@@ -84,6 +84,7 @@ struct Link {
   Function function = Function::identity;
   double divisor = 1;
   double slope = 1;
+  bool mirrored = false;  ///< Below 0, the logistic function is worked out as `1 - logistic(-x)`.
 };
 
 /// How a classifier picks its class. A model that is no classifier has no labels.

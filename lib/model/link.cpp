@@ -14,25 +14,6 @@ std::size_t first_largest(std::span<const double> values) {
   return std::ranges::max_element(values) - values.begin();
 }
 
-double apply_link(const Ensemble& ensemble, double margin) {
-  const auto round = [&](double number) { return round_to(ensemble.arithmetic.output, number); };
-  const double x = round(round(margin / ensemble.link.divisor) * ensemble.link.slope);
-  switch (ensemble.link.function) {
-    case Function::logistic:
-      return round(1 / round(1 + round(std::exp(-x))));
-    case Function::exp:
-      return round(std::exp(x));
-    case Function::softplus:
-      return round(std::log1p(round(std::exp(x))));
-    case Function::signed_square:
-      return round(x * std::abs(x));
-    case Function::step:
-      return x > 0 ? 1 : 0;
-    default:
-      return x;
-  }
-}
-
 void apply_softmax(Precision precision, std::vector<double>& values) {
   const double largest = std::ranges::max(values);
   double total = 0;
@@ -44,7 +25,7 @@ void apply_softmax(Precision precision, std::vector<double>& values) {
 }
 
 /// One value for each output, also under argmax.
-std::vector<double> apply_link(const Ensemble& ensemble, std::span<const double> margins) {
+std::vector<double> apply_links(const Ensemble& ensemble, std::span<const double> margins) {
   std::vector<double> values(margins.begin(), margins.end());
   for (double& value : values) value = apply_link(ensemble, value);
   if (ensemble.link.function == Function::softmax) {
@@ -71,6 +52,26 @@ double apply_transform(const Transform& transform, double value) {
 
 }  // namespace
 
+double apply_link(const Ensemble& ensemble, double margin) {
+  const auto round = [&](double number) { return round_to(ensemble.arithmetic.output, number); };
+  const auto logistic = [&](double x) { return round(1 / round(1 + round(std::exp(-x)))); };
+  const double x = round(round(margin / ensemble.link.divisor) * ensemble.link.slope);
+  switch (ensemble.link.function) {
+    case Function::logistic:
+      return ensemble.link.mirrored && x < 0 ? round(1 - logistic(-x)) : logistic(x);
+    case Function::exp:
+      return round(std::exp(x));
+    case Function::softplus:
+      return round(std::log1p(round(std::exp(x))));
+    case Function::signed_square:
+      return round(x * std::abs(x));
+    case Function::step:
+      return x > 0 ? 1 : 0;
+    default:
+      return x;
+  }
+}
+
 bool couples_outputs(const Link& link) {
   return link.function == Function::softmax || link.function == Function::argmax ||
          link.function == Function::sort;
@@ -81,7 +82,7 @@ double prediction_of_margin(const Model& model, double margin) {
 }
 
 std::vector<double> predictions_of_margins(const Model& model, std::span<const double> margins) {
-  std::vector<double> values = apply_link(model.ensemble(), margins);
+  std::vector<double> values = apply_links(model.ensemble(), margins);
   if (model.ensemble().link.function == Function::argmax) {
     return {static_cast<double>(first_largest(values))};
   }
@@ -93,7 +94,7 @@ std::size_t class_of_margins(const Model& model, std::span<const double> margins
   const Classes& classes = model.ensemble().classes;
   if (margins.size() == 1) return margins[0] > classes.threshold ? 1 : 0;
   if (classes.by_margin) return first_largest(margins);
-  return first_largest(apply_link(model.ensemble(), margins));
+  return first_largest(apply_links(model.ensemble(), margins));
 }
 
 }  // namespace bbxp

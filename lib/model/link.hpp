@@ -13,6 +13,9 @@ namespace bbxp {
 /// Whether a prediction depends on the margins of the other outputs.
 bool couples_outputs(const Link& link);
 
+/// The link alone, if it couples no outputs. Monotone in the margin.
+double apply_link(const Ensemble& ensemble, double margin);
+
 /// The link and then the transform, for a link that couples no outputs. Monotone in the margin.
 double prediction_of_margin(const Model& model, double margin);
 

@@ -15,11 +15,6 @@
 namespace bbxp {
 namespace {
 
-void check_count(std::string_view things, std::size_t count, std::size_t limit) {
-  if (count <= limit) return;
-  throw Error(fmt::format("the model has {} {}, and the limit is {}", count, things, limit));
-}
-
 void check_distinct(std::unordered_set<std::string_view>& seen, const std::string& text,
                     std::string_view what) {
   if (!is_utf8(text)) throw Error(fmt::format("the {} {} is not UTF-8", what, cite(text)));
@@ -86,8 +81,10 @@ std::string normalise_node(const Ensemble& ensemble, std::size_t tree_size, Node
   std::vector<Code>& codes = node.categories;
   std::ranges::sort(codes);
   codes.erase(std::unique(codes.begin(), codes.end()), codes.end());
-  if (codes.empty() || (codes.front() >= 0 && codes.back() < limits::codes)) return "";
-  return fmt::format("a category's code is outside the limits of 0 to {}", limits::codes - 1);
+  const std::vector<std::string>& labels = ensemble.features[node.feature].labels;
+  const Code end = labels.empty() ? limits::codes : static_cast<Code>(labels.size());
+  if (codes.empty() || (codes.front() >= 0 && codes.back() < end)) return "";
+  return fmt::format("a category's code is outside the limits of 0 to {}", end - 1);
 }
 
 void normalise_tree(const Ensemble& ensemble, std::size_t index, Tree& tree) {
@@ -145,6 +142,11 @@ void check_sums(const Ensemble& ensemble) {
 }
 
 }  // namespace
+
+void check_count(std::string_view things, std::size_t count, std::size_t limit) {
+  if (count <= limit) return;
+  throw Error(fmt::format("the model has {} {}, and the limit is {}", count, things, limit));
+}
 
 void validate_and_normalise(Ensemble& ensemble) {
   check_features(ensemble.features);

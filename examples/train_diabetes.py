@@ -1,0 +1,37 @@
+"""Writes diabetes.json and diabetes.csv beside this script. Needs xgboost, scikit-learn, pandas."""
+
+from pathlib import Path
+
+from sklearn.datasets import load_diabetes  # type: ignore[import-untyped]
+from sklearn.model_selection import train_test_split  # type: ignore[import-untyped]
+from xgboost import XGBRegressor
+
+READABLE_NAMES = {
+    "bp": "blood_pressure",
+    "s1": "cholesterol",
+    "s2": "ldl",
+    "s3": "hdl",
+    "s4": "cholesterol_ratio",
+    "s5": "log_triglycerides",
+    "s6": "glucose",
+}
+
+
+def main() -> None:
+    folder = Path(__file__).parent
+    rows, progression = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
+    train, test, train_target, test_target = train_test_split(
+        rows.rename(columns=READABLE_NAMES), progression, test_size=0.2, random_state=0
+    )
+    model = XGBRegressor(
+        n_estimators=100, max_depth=3, learning_rate=0.04, min_child_weight=10, subsample=0.7
+    )
+    model.fit(train, train_target)
+    model.save_model(folder / "diabetes.json")
+    shown = test.assign(progression=test_target).head(20)
+    shown.to_csv(folder / "diabetes.csv", index=False, float_format="%g")
+    print(f"R squared on {len(test)} held-out rows: {model.score(test, test_target):.2f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+#pragma once
+
+// One reader for each format. What they return is yet to be checked by Model's constructor.
+
+#include <string_view>
+
+#include "bbxp/ensemble.hpp"
+#include "readers/json.hpp"
+#include "readers/reading.hpp"
+
+namespace bbxp::readers {
+
+Ensemble read_catboost(Reading& reading, const Json& root);
+Ensemble read_lightgbm(Reading& reading, std::string_view text);
+Ensemble read_native(const Json& root);
+Ensemble read_onnx(Reading& reading, std::string_view bytes);
+Ensemble read_xgboost(Reading& reading, const Json& root);
+
+/// Throws an Error with the cause and the remedy if these bytes are of a kind that we know and
+/// cannot read.
+void refuse_known_bytes(std::string_view bytes);
+/// For a file that no reader recognises.
+[[noreturn]] void refuse_bytes(std::string_view bytes);
+[[noreturn]] void refuse_json(const Json& root);
+
+}  // namespace bbxp::readers

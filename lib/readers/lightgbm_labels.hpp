@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "bbxp/ensemble.hpp"
+#include "readers/reading.hpp"
+
+namespace bbxp::readers {
+
+/// What a LightGBM file says about categories outside its trees. Each may be empty.
+struct LightgbmCategories {
+  std::span<const std::string_view> feature_infos{};
+  std::string_view parameter{};  ///< The value of `categorical_feature`.
+  std::string_view pandas{};     ///< The JSON after `pandas_categorical:`.
+};
+
+/// Marks the features that the file declares categorical. Splits may say otherwise.
+void declare_categorical(const LightgbmCategories& categories, std::span<Feature> features);
+
+/// Gives pandas' lists of labels to the categorical features, if they pair up.
+void pair_labels(Reading& reading, const LightgbmCategories& categories, Ensemble& ensemble);
+
+}  // namespace bbxp::readers

@@ -1,0 +1,80 @@
+#include "bbxp/model_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ostream>
+#include <utility>
+
+#include "model/limits.hpp"
+#include "readers/formats.hpp"
+#include "text/files.hpp"
+
+namespace bbxp {
+namespace {
+
+using namespace readers;
+
+/// A brace, then the type and the first byte of a key's length.
+bool is_ubjson(std::string_view bytes) {
+  return bytes.size() > 2 && bytes[0] == '{' &&
+         std::string_view("LlIiU").find(bytes[1]) != std::string_view::npos && bytes[2] < ' ';
+}
+
+
+Ensemble read_document(Reading& reading, const Document& document) {
+  const Json root(document);
+  if (root.is_object()) {
+    if (root.find("bbxp_model")) return read_native(root);
+    if (root.find("learner")) return read_xgboost(reading, root);
+  }
+  refuse_json(root);
+}
+
+Ensemble read_any(Reading& reading, std::string_view bytes) {
+  if (is_ubjson(bytes)) return read_document(reading, parse_ubjson(bytes));
+  refuse_known_bytes(bytes);
+
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
+  const std::string_view text =
+      bytes.substr(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
+  if (text.starts_with('{') || text.starts_with('[')) {
+    return read_document(reading, parse_json(bytes));
+  }
+  if (text.substr(0, text.find_first_of(" \r\n")) == "tree") return read_lightgbm(reading, bytes);
+  refuse_bytes(text);
+}
+
+}  // namespace
+
+Model parse_model(std::string_view bytes, const LoadOptions& options) {
+  if (bytes.size() > limits::file_bytes) {
+    throw Error(fmt::format("the model passes the limit of {} MiB", limits::file_bytes >> 20));
+  }
+  Reading reading(options, bytes.size());
+  Ensemble ensemble = read_any(reading, bytes);
+  if (options.codes) {
+    for (Feature& feature : ensemble.features) feature.labels.clear();
+  }
+  Model model(std::move(ensemble));
+  reading.send_notices();
+  return model;
+}
+
+Model load_model(const std::filesystem::path& file, const LoadOptions& options) {
+  const std::string bytes = read_file(file, limits::file_bytes);
+  try {
+    return parse_model(bytes, options);
+  } catch (const Error& error) {
+    Problem problem = error.problem();
+    problem.file = file.string();
+    throw Error(std::move(problem));
+  }
+}
+
+void save_model(const Model& model, const std::filesystem::path& file) {
+  replace_file(file, [&](std::ostream& stream) { stream << to_json(model); });
+}
+
+}  // namespace bbxp

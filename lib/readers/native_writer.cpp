@@ -1,0 +1,182 @@
+// Writes bbxp's own format, leaving out whatever has its default.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <span>
+
+#include "bbxp/model_file.hpp"
+#include "readers/native.hpp"
+#include "text/numbers.hpp"
+#include "text/quoting.hpp"
+
+namespace bbxp {
+namespace {
+
+namespace native = readers::native;
+
+std::string number(double value) {
+  return std::isinf(value) ? quote(shortest(value)) : shortest(value);
+}
+
+template <class Items, class Write>
+std::string list(const Items& items, Write write) {
+  std::vector<std::string> texts;
+  std::ranges::transform(items, std::back_inserter(texts), write);
+  return fmt::format("[{}]", fmt::join(texts, ", "));
+}
+
+/// The members of an object.
+class Members {
+ public:
+  void add(std::string_view key, std::string_view value) {
+    members_.push_back(fmt::format("\"{}\": {}", key, value));
+  }
+  void add_flag(std::string_view key, bool value) {
+    if (value) add(key, "true");
+  }
+  void add_number(std::string_view key, double value, double usual) {
+    if (value != usual) add(key, number(value));
+  }
+  template <class Choice>
+  void add_choice(std::string_view key, std::span<const std::string_view> words, Choice value,
+                  Choice usual) {
+    if (value != usual) add(key, quote(words[static_cast<std::size_t>(value)]));
+  }
+  void add_labels(const std::vector<std::string>& labels, LabelType type) {
+    add("labels", list(labels, quote));
+    add_choice("label_type", native::label_types, type, LabelType::text);
+  }
+  void add_object(std::string_view key, const Members& object) {
+    if (!object.members_.empty()) add(key, object.in_braces());
+  }
+
+  [[nodiscard]] std::string joined(std::string_view separator) const {
+    return fmt::format("{}", fmt::join(members_, separator));
+  }
+  [[nodiscard]] std::string in_braces() const { return '{' + joined(", ") + '}'; }
+
+ private:
+  std::vector<std::string> members_;
+};
+
+Members members_of(const Feature& feature, bool named) {
+  Members members;
+  if (named) members.add("name", quote(feature.name));
+  if (feature.labels.empty()) {
+    members.add_choice("kind", native::kinds, feature.kind, Feature::Kind::numerical);
+  } else {
+    members.add_labels(feature.labels, feature.label_type);
+    members.add_choice("unseen", native::unseen_rules, feature.unseen, Feature::Unseen::error);
+  }
+  members.add_flag("never_missing", feature.never_missing);
+  return members;
+}
+
+Members members_of(const Arithmetic& arithmetic) {
+  Members members;
+  members.add_choice("input", native::precisions, arithmetic.input, Precision::f64);
+  members.add_number("zero_band", arithmetic.zero_band, 0);
+  members.add_flag("floor_codes", arithmetic.floor_codes);
+  members.add_choice("sum", native::precisions, arithmetic.sum, Precision::f64);
+  members.add_flag("base_last", arithmetic.base_last);
+  members.add_number("scale", arithmetic.scale, 1);
+  members.add_flag("offset_replaces_base", arithmetic.offset_replaces_base);
+  members.add_choice("output", native::precisions, arithmetic.output, Precision::f64);
+  return members;
+}
+
+Members members_of(const Link& link) {
+  Members members;
+  members.add_choice("function", native::links, link.function, Link::Function::identity);
+  members.add_number("divisor", link.divisor, 1);
+  members.add_number("slope", link.slope, 1);
+  members.add_flag("mirrored", link.mirrored);
+  return members;
+}
+
+Members members_of(const Classes& classes) {
+  Members members;
+  if (classes.labels.empty()) return members;
+  members.add_labels(classes.labels, classes.label_type);
+  members.add_number("threshold", classes.threshold, 0);
+  members.add_flag("by_margin", classes.by_margin);
+  return members;
+}
+
+Members members_of(const Model& model, const Node& split) {
+  const Feature& feature = model.features()[split.feature];
+  Members members;
+  members.add("if", model.has_names() ? quote(feature.name) : fmt::to_string(split.feature));
+  if (feature.kind == Feature::Kind::categorical) {
+    members.add("in", list(split.categories, [&](Code code) {
+                  return feature.labels.empty() ? fmt::to_string(code) : quote(feature.labels[code]);
+                }));
+  } else {
+    members.add(model.ensemble().arithmetic.test == Arithmetic::Test::less ? "<" : "<=",
+                number(split.threshold));
+  }
+  if (split.missing_goes_left) members.add("missing", quote("then"));
+  members.add_flag("zero_is_missing", split.zero_is_missing);
+  return members;
+}
+
+void append_tree(const Model& model, const Tree& tree, std::string& text) {
+  // Indentation stops growing, or a deep tree's size would be quadratic.
+  constexpr std::size_t widest_indent = 24;
+  struct Visit {
+    std::uint32_t node = 0;
+    int branches_written = 0;
+  };
+  for (std::vector<Visit> path(1); !path.empty();) {
+    const Node& node = tree.nodes[path.back().node];
+    const int written = path.back().branches_written++;
+    if (node.is_leaf() || written == 2) {
+      text += node.is_leaf() ? number(node.value) : "}";
+      path.pop_back();
+      continue;
+    }
+    if (written == 0) text += '{' + members_of(model, node).joined(", ");
+    text += ",\n";
+    text.append(std::min(4 + path.size(), widest_indent), ' ');
+    text += written == 0 ? "\"then\": " : "\"else\": ";
+    path.push_back({written == 0 ? node.left : node.right});
+  }
+}
+
+/// A list with each item on lines of its own.
+template <class Items, class Append>
+std::string tall_list(const Items& items, Append append) {
+  std::string text = "[";
+  for (const auto& item : items) {
+    text += text.size() == 1 ? "\n    " : ",\n    ";
+    append(item, text);
+  }
+  return text + "\n  ]";
+}
+
+}  // namespace
+
+std::string to_json(const Model& model) {
+  const Ensemble& ensemble = model.ensemble();
+  Members root;
+  root.add("bbxp_model", fmt::to_string(native::version));
+  if (!ensemble.origin.empty()) root.add("origin", quote(ensemble.origin));
+  root.add("features", tall_list(ensemble.features, [&](const Feature& feature, std::string& text) {
+             text += members_of(feature, model.has_names()).in_braces();
+           }));
+  root.add("base", model.outputs() == 1 ? number(ensemble.base[0]) : list(ensemble.base, number));
+  root.add_object("arithmetic", members_of(ensemble.arithmetic));
+  root.add_object("link", members_of(ensemble.link));
+  root.add_object("classes", members_of(ensemble.classes));
+  root.add("trees", tall_list(ensemble.trees, [&](const Tree& tree, std::string& text) {
+             if (model.outputs() > 1) text += fmt::format(R"({{"output": {}, "tree": )", tree.output);
+             append_tree(model, tree, text);
+             if (model.outputs() > 1) text += '}';
+           }));
+  return "{\n  " + root.joined(",\n  ") + "\n}\n";
+}
+
+}  // namespace bbxp

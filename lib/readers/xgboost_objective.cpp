@@ -1,0 +1,102 @@
+#include "readers/xgboost_objective.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "readers/reading.hpp"
+#include "text/quoting.hpp"
+
+namespace bbxp::readers {
+namespace {
+
+using enum Link::Function;
+
+struct Objective {
+  std::string_view name;
+  Link::Function link = identity;
+  bool classifies = false;
+};
+
+constexpr auto objectives = std::to_array<Objective>({
+    {"reg:squarederror"},
+    {"reg:linear"},
+    {"reg:squaredlogerror"},
+    {"reg:absoluteerror"},
+    {"reg:pseudohubererror"},
+    {"reg:quantileerror"},
+    {"rank:pairwise"},
+    {"rank:ndcg"},
+    {"rank:map"},
+    {"binary:logitraw"},
+    {"reg:logistic", logistic},
+    {"count:poisson", exp},
+    {"reg:gamma", exp},
+    {"reg:tweedie", exp},
+    {"survival:cox", exp},
+    {"survival:aft", exp},
+    {"binary:logistic", logistic, true},
+    {"binary:hinge", step, true},
+    {"multi:softprob", softmax, true},
+    {"multi:softmax", argmax, true},
+});
+
+/// The score is JSON inside a string: one number for all outputs, or a list.
+std::vector<float> read_base_scores(const Json& text, std::size_t outputs) {
+  std::vector<float> scores;
+  try {
+    const Document document = parse_json(text.string());
+    const Json value(document);
+    for (const Json& score : value.is_array() ? value.items() : std::vector{value}) {
+      scores.push_back(score.f32());
+    }
+  } catch (const Error&) {
+    text.fail("expected a number or a list of numbers, in quotes");
+  }
+  if (scores.size() == 1) scores.resize(outputs, scores[0]);
+  if (scores.size() != outputs) {
+    text.fail(fmt::format("{} scores do not fit {} outputs", scores.size(), outputs));
+  }
+  return scores;
+}
+
+float margin_of_score(float score, Link::Function link, XgboostVersion version) {
+  if (link == exp) return std::log(score);
+  if (link != logistic) return score;
+  if (version >= XgboostVersion{3, 2}) score = std::clamp(score, 1e-6F, 1 - 1e-6F);
+  return -std::log(1 / score - 1);
+}
+
+}  // namespace
+
+void read_xgboost_objective(const Json& learner, XgboostVersion version, Ensemble& ensemble) {
+  const Json name = learner["objective"]["name"];
+  const auto* const objective = std::ranges::find(objectives, name.string(), &Objective::name);
+  if (objective == objectives.end()) {
+    name.fail(fmt::format("the objective {} is not supported", cite(name.string())),
+              "bbxp does not know how it turns margins into predictions.");
+  }
+  const std::size_t outputs = ensemble.base.size();
+  const bool sorts =
+      objective->name == "reg:quantileerror" && outputs > 1 && version >= XgboostVersion{3, 4};
+  ensemble.link.function = sorts ? sort : objective->link;
+  ensemble.origin += fmt::format(", {}", objective->name);
+
+  std::ranges::transform(
+      read_base_scores(learner["learner_model_param"]["base_score"], outputs),
+      ensemble.base.begin(),
+      [&](float score) { return margin_of_score(score, objective->link, version); });
+
+  // A binary objective with several outputs has one label for each, and no single class.
+  const bool binary = objective->name.starts_with("binary:");
+  if (!objective->classifies || binary != (outputs == 1)) return;
+  ensemble.classes.labels = numbered_classes(ensemble);
+  ensemble.classes.by_margin = objective->link == argmax;
+  if (binary) {
+    ensemble.classes.threshold = class_threshold(ensemble, [](double p) { return p > 0.5; });
+  }
+}
+
+}  // namespace bbxp::readers
