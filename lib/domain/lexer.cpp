@@ -1,0 +1,123 @@
+#include "domain/lexer.hpp"
+
+#include <fmt/format.h>
+#include <rapidjson/document.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "bbxp/error.hpp"
+#include "table/spellings.hpp"
+#include "text/names.hpp"
+#include "text/quoting.hpp"
+
+namespace bbxp {
+namespace {
+
+constexpr std::string_view ends_text = ":,{}=#\"\r\n";
+constexpr std::string_view ends_word = ":,{}=#\"\r\n \t";
+constexpr std::string_view line_breaks = "\r\n";
+
+std::string_view up_to(std::string_view text, std::string_view marks) {
+  return text.substr(0, text.find_first_of(marks));
+}
+
+void require_utf8(std::string_view text) {
+  if (is_utf8(text) && text.find('\0') == std::string_view::npos) return;
+  throw Error(cite(text) + " has bytes that are not UTF-8 text", "Save the file as UTF-8.");
+}
+
+}  // namespace
+
+std::string spell_in_domain(std::string_view text) {
+  const bool bare = !text.empty() && up_to(text, ends_text) == text && printable(text) == text &&
+                    trim_cell(text) == text;
+  return bare ? std::string(text) : quote(text);
+}
+
+DomainLexer::DomainLexer(std::string_view text) : rest_(text) {
+  constexpr std::string_view byte_order_mark = "\ufeff";
+  if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
+}
+
+void DomainLexer::skip_spaces() {
+  rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t"), rest_.size()));
+  if (rest_.starts_with('#')) rest_.remove_prefix(up_to(rest_, line_breaks).size());
+}
+
+bool DomainLexer::at_line_end() {
+  skip_spaces();
+  return rest_.empty() || rest_[0] == '\r' || rest_[0] == '\n';
+}
+
+bool DomainLexer::skip_blank_lines() {
+  while (at_line_end() && !rest_.empty()) {
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+    ++line_;
+  }
+  return !rest_.empty();
+}
+
+bool DomainLexer::take(char mark) {
+  skip_spaces();
+  if (!rest_.starts_with(mark)) return false;
+  rest_.remove_prefix(1);
+  return true;
+}
+
+void DomainLexer::expect(char mark, std::string remedy) {
+  if (!take(mark)) fail_expecting(quote({&mark, 1}), std::move(remedy));
+}
+
+std::string DomainLexer::word() {
+  skip_spaces();
+  const std::string_view found = up_to(rest_, ends_word);
+  require_utf8(found);
+  rest_.remove_prefix(found.size());
+  return fold_name(found);
+}
+
+bool DomainLexer::take(std::string_view keyword) {
+  const std::string_view before = rest_;
+  if (word() == keyword) return true;
+  rest_ = before;
+  return false;
+}
+
+std::string DomainLexer::text(std::string_view what) {
+  skip_spaces();
+  if (rest_.starts_with('"')) return quoted();
+  const std::string_view found = up_to(rest_, ends_text);
+  require_utf8(found);
+  if (trim_cell(found).empty()) fail_expecting(what, "Write one, in quotes if it holds a mark.");
+  rest_.remove_prefix(found.size());
+  // Otherwise the label C# would silently become C.
+  if (rest_.starts_with('#') && trim_cell(found) == found) {
+    throw Error(fmt::format("a # touches {}", cite(found)),
+                "Put the text in quotes, or a space before the comment.");
+  }
+  return std::string(trim_cell(found));
+}
+
+std::string DomainLexer::quoted() {
+  std::size_t end = 1;
+  while (end < rest_.size() && rest_[end] != '"' && rest_[end] != '\n' && rest_[end] != '\r') {
+    end += rest_[end] == '\\' ? 2 : 1;
+  }
+  const std::string_view found = rest_.substr(0, end + 1);
+  require_utf8(found);
+  rapidjson::Document json;
+  if (json.Parse(found.data(), found.size()).HasParseError()) {
+    throw Error("a quote is not closed, or the text in it is not as in JSON",
+                R"(Close it, and write \\ for a backslash, \" for a quote and \t for a tab.)");
+  }
+  rest_.remove_prefix(found.size());
+  return {json.GetString(), json.GetStringLength()};
+}
+
+void DomainLexer::fail_expecting(std::string_view expected, std::string remedy) {
+  const std::string found = at_line_end() ? "the end of the line" : cite(up_to(rest_, line_breaks));
+  throw Error(fmt::format("expected {}, and found {}", expected, found), std::move(remedy));
+}
+
+}  // namespace bbxp

@@ -1,0 +1,47 @@
+#pragma once
+
+// The words and marks of a domain file.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace bbxp {
+
+inline constexpr int domain_version = 1;
+
+/// A name or label as the file holds it: bare if it reads back the same, else quoted.
+std::string spell_in_domain(std::string_view text);
+
+/// Each call skips spaces and a comment first. Mistakes throw an Error with no place: see line().
+class DomainLexer {
+ public:
+  explicit DomainLexer(std::string_view text);
+
+  [[nodiscard]] std::size_t line() const { return line_; }
+  /// Moves to the next thing to read, on any line. False at the end of the file.
+  bool skip_blank_lines();
+  bool at_line_end();
+  /// Takes the mark if it comes next.
+  bool take(char mark);
+  void expect(char mark, std::string remedy);
+
+  /// A keyword or a number, in lower case; empty if none comes next.
+  std::string word();
+  /// Takes the word if it comes next.
+  bool take(std::string_view keyword);
+  /// A name or label: a JSON string, or everything up to the next mark.
+  std::string text(std::string_view what);
+
+  /// Throws an Error that says what was expected and what is there instead.
+  [[noreturn]] void fail_expecting(std::string_view expected, std::string remedy);
+
+ private:
+  void skip_spaces();
+  std::string quoted();
+
+  std::string_view rest_;
+  std::size_t line_ = 1;
+};
+
+}  // namespace bbxp
