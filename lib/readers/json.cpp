@@ -149,8 +149,9 @@ std::string Json::place() const {
     std::size_t count = 0;
     for (; at(next + key_entries).end() <= index_; ++count) next = at(next + key_entries).end();
     if (parent.is_object() && next == index_) break;  // A key is placed by its object.
-    steps.push_back(parent.is_object() ? fmt::format(".{}", printable(at(next).string().substr(0, 40)))
-                                       : fmt::format("[{}]", count));
+    steps.push_back(parent.is_object()
+                        ? fmt::format(".{}", printable(at(next).string().substr(0, 40)))
+                        : fmt::format("[{}]", count));
     parent = at(next + key_entries);
   }
   if (constexpr std::ptrdiff_t kept = 5; std::ssize(steps) > 2 * kept) {

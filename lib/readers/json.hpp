@@ -81,6 +81,10 @@ class Json {
   [[nodiscard]] std::vector<Json> items() const;
   /// The items of an array that must have `count` of them.
   [[nodiscard]] std::vector<Json> items(std::size_t count) const;
+  /// The items of an array, or else this one value.
+  [[nodiscard]] std::vector<Json> as_list() const {
+    return is_array() ? items() : std::vector{*this};
+  }
   /// The items of the array under `key`; none if it is absent or null.
   [[nodiscard]] std::vector<Json> items_of(std::string_view key) const;
 

@@ -20,12 +20,6 @@ namespace {
 
 using enum Link::Function;
 
-struct Objective {
-  std::string_view name;
-  Link::Function link = identity;
-  bool classifies = false;
-};
-
 constexpr auto objectives = std::to_array<Objective>({
     {"custom"},
     {"regression"},
@@ -51,14 +45,10 @@ constexpr auto objectives = std::to_array<Objective>({
 void read_objective(const Block& header, Ensemble& ensemble) {
   std::vector<std::string_view> words = split_words(header.text("objective"));
   if (words.empty()) words = {"custom"};
-  const auto* const objective = std::ranges::find(objectives, words[0], &Objective::name);
-  if (objective == objectives.end()) {
-    header.fail("objective", fmt::format("the objective {} is not supported", cite(words[0])),
-                "bbxp does not know how it turns margins into predictions.");
-  }
-  ensemble.origin = fmt::format("LightGBM, {}", objective->name);
+  const Objective& objective = find_objective(objectives, words[0]);
+  ensemble.origin = fmt::format("LightGBM, {}", objective.name);
   Link& link = ensemble.link;
-  link.function = objective->link;
+  link.function = objective.link;
   for (std::string_view word : words) {
     if (word == "sqrt" && link.function == identity) link.function = signed_square;
     if (take_until(word, ':') != "sigmoid" || link.function != logistic) continue;
@@ -69,7 +59,7 @@ void read_objective(const Block& header, Ensemble& ensemble) {
   if (header.has("average_output")) {
     link.divisor = static_cast<double>(std::max<std::size_t>(ensemble.trees.size() / outputs, 1));
   }
-  if (!objective->classifies) return;
+  if (!objective.classifies) return;
   ensemble.classes.labels = numbered_classes(ensemble);
   if (outputs == 1) {
     ensemble.classes.threshold = class_threshold(ensemble, [](double p) { return p > 1 - p; });
@@ -132,7 +122,8 @@ std::vector<Node> read_nodes(Reading& reading, const Block& tree, std::int64_t f
     split.threshold = thresholds[index];
     split.left = node_of(lefts[index]);
     split.right = node_of(rights[index]);
-    if (split.left == 0) tree.fail("left_child", "the root is a child, so this is a cycle and no tree");
+    if (split.left == 0)
+      tree.fail("left_child", "the root is a child, so this is a cycle and no tree");
     const bool categorical = (types[index] & 1) != 0;
     kinds.record(split.feature, categorical);
     if (!categorical) {
@@ -170,9 +161,9 @@ Ensemble read_lightgbm(Reading& reading, std::string_view text) {
     header.fail("version", fmt::format("version {} is not supported", cite(version)),
                 "bbxp reads v2 to v4.");
   }
-  const std::size_t outputs = header.integer(
-      header.has("num_tree_per_iteration") ? "num_tree_per_iteration" : "num_class", 1,
-      limits::outputs);
+  const std::size_t outputs =
+      header.integer(header.has("num_tree_per_iteration") ? "num_tree_per_iteration" : "num_class",
+                     1, limits::outputs);
   const std::size_t listed = split_words(header.text("tree_sizes")).size();
   if (file.trees.size() % outputs != 0 || (listed > 0 && listed != file.trees.size())) {
     header.fail("tree_sizes", fmt::format("the header does not fit {} trees", file.trees.size()));

@@ -25,7 +25,9 @@ const Block::Line* Block::find(std::string_view key) const {
   return line == lines_.end() ? nullptr : &*line;
 }
 
-std::string_view Block::text(std::string_view key) const { return has(key) ? find(key)->value : ""; }
+std::string_view Block::text(std::string_view key) const {
+  return has(key) ? find(key)->value : "";
+}
 
 std::vector<std::string_view> Block::words(std::string_view key, std::size_t count) const {
   std::vector<std::string_view> list = split_words(text(key));

@@ -21,12 +21,15 @@ bool is_ubjson(std::string_view bytes) {
          std::string_view("LlIiU").find(bytes[1]) != std::string_view::npos && bytes[2] < ' ';
 }
 
+/// The tag of `ir_version`, which writers put first.
+bool is_onnx(std::string_view bytes) { return bytes.starts_with('\x08'); }
 
 Ensemble read_document(Reading& reading, const Document& document) {
   const Json root(document);
   if (root.is_object()) {
     if (root.find("bbxp_model")) return read_native(root);
     if (root.find("learner")) return read_xgboost(reading, root);
+    if (root.find("features_info")) return read_catboost(reading, root);
   }
   refuse_json(root);
 }
@@ -34,6 +37,7 @@ Ensemble read_document(Reading& reading, const Document& document) {
 Ensemble read_any(Reading& reading, std::string_view bytes) {
   if (is_ubjson(bytes)) return read_document(reading, parse_ubjson(bytes));
   refuse_known_bytes(bytes);
+  if (is_onnx(bytes)) return read_onnx(reading, bytes);
 
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());

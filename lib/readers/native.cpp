@@ -179,7 +179,8 @@ class TreeReader {
 
   /// Returns whether "then" is the left child.
   bool read_split(const Json& entry, Node& split) {
-    entry.allow_keys({"if", "<=", ">", "<", ">=", "in", "missing", "zero_is_missing", "then", "else"});
+    entry.allow_keys(
+        {"if", "<=", ">", "<", ">=", "in", "missing", "zero_is_missing", "then", "else"});
     const Json name = entry["if"];
     split.feature = name.is_number() ? name.index(ensemble_.features.size()) : names_.find(name);
     const bool then_is_left = read_test(entry, split);
@@ -252,7 +253,7 @@ Ensemble read_native(const Json& root) {
   for (const Json& feature : features) ensemble.features.push_back(read_feature(feature));
   if (const auto base = root.find("base")) {
     ensemble.base.clear();
-    for (const Json& value : base->is_array() ? base->items() : std::vector{*base}) {
+    for (const Json& value : base->as_list()) {
       ensemble.base.push_back(finite(value));
     }
   }

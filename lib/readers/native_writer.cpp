@@ -112,7 +112,8 @@ Members members_of(const Model& model, const Node& split) {
   members.add("if", model.has_names() ? quote(feature.name) : fmt::to_string(split.feature));
   if (feature.kind == Feature::Kind::categorical) {
     members.add("in", list(split.categories, [&](Code code) {
-                  return feature.labels.empty() ? fmt::to_string(code) : quote(feature.labels[code]);
+                  return feature.labels.empty() ? fmt::to_string(code)
+                                                : quote(feature.labels[code]);
                 }));
   } else {
     members.add(model.ensemble().arithmetic.test == Arithmetic::Test::less ? "<" : "<=",
@@ -172,7 +173,8 @@ std::string to_json(const Model& model) {
   root.add_object("link", members_of(ensemble.link));
   root.add_object("classes", members_of(ensemble.classes));
   root.add("trees", tall_list(ensemble.trees, [&](const Tree& tree, std::string& text) {
-             if (model.outputs() > 1) text += fmt::format(R"({{"output": {}, "tree": )", tree.output);
+             if (model.outputs() > 1)
+               text += fmt::format(R"({{"output": {}, "tree": )", tree.output);
              append_tree(model, tree, text);
              if (model.outputs() > 1) text += '}';
            }));

@@ -30,6 +30,13 @@ void Reading::send_notices() const {
   if (options_.notice) std::ranges::for_each(notices_, options_.notice);
 }
 
+const Objective& find_objective(std::span<const Objective> known, std::string_view name) {
+  const auto objective = std::ranges::find(known, name, &Objective::name);
+  if (objective != known.end()) return *objective;
+  throw Error(fmt::format("the objective {} is not supported", cite(name)),
+              "bbxp does not know how it turns margins into predictions.");
+}
+
 std::vector<Feature> make_features(Reading& reading, std::size_t count) {
   check_count("features", count, limits::features);
   reading.charge(count, sizeof(Feature));
@@ -48,8 +55,9 @@ void SplitKinds::record(std::size_t feature, bool categorical) {
 void require_codes(Reading& reading, Feature& feature, std::string_view reason) {
   feature.labels.clear();
   if (reading.options().codes) return;
-  reading.note(fmt::format("{} takes codes (positions among its categories, from 0), not labels: {}",
-                           feature.name.empty() ? "a feature" : cite(feature.name), reason));
+  reading.note(
+      fmt::format("{} takes codes (positions among its categories, from 0), not labels: {}",
+                  feature.name.empty() ? "a feature" : cite(feature.name), reason));
 }
 
 void add_tree(Reading& reading, Ensemble& ensemble, const std::vector<Node>& shape,

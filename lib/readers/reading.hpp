@@ -35,6 +35,16 @@ class Reading {
   std::vector<std::string> notices_;
 };
 
+/// What a framework's name for a loss says about its predictions.
+struct Objective {
+  std::string_view name;
+  Link::Function link = Link::Function::identity;
+  bool classifies = false;
+};
+
+/// Throws Error for an unknown one, whose link we could only guess.
+const Objective& find_objective(std::span<const Objective> known, std::string_view name);
+
 std::vector<Feature> make_features(Reading& reading, std::size_t count);
 
 /// Gives `labels` and `label_type` to a Feature or to Classes.

@@ -38,7 +38,8 @@ bool flag(const Json& value) { return value.is_boolean() ? value.boolean() : val
 std::vector<Feature> read_features(Reading& reading, const Json& learner) {
   auto features = make_features(reading, parameter(learner["learner_model_param"], "num_feature"));
   const auto per_feature = [&](std::string_view key) {
-    return learner.items_of(key).empty() ? std::vector<Json>{} : learner[key].items(features.size());
+    return learner.items_of(key).empty() ? std::vector<Json>{}
+                                         : learner[key].items(features.size());
   };
   for (auto feature = features.begin(); const Json& name : per_feature("feature_names")) {
     feature++->name = name.string();
@@ -61,7 +62,8 @@ void read_labels(Reading& reading, const Json& table, XgboostVersion version, Fe
   for (const Json& byte : values) text += static_cast<char>(byte.integer(-128, 255));
   const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
   if (version < XgboostVersion{3, 4} && !std::ranges::all_of(text, is_ascii)) {
-    return require_codes(reading, feature, "before 3.4, XGBoost cuts labels short unless all are ASCII");
+    return require_codes(reading, feature,
+                         "before 3.4, XGBoost cuts labels short unless all are ASCII");
   }
   std::int64_t start = offsets[0].integer(0, 0);
   for (const Json& offset : std::span(offsets).subspan(1)) {
@@ -157,10 +159,10 @@ std::size_t trees_to_use(Reading& reading, const Json& learner, const Json& mode
         until_best, all));
     return until_best;
   }
-  reading.note(fmt::format(
-      "training stopped early: using all {} trees, as XGBoost's Booster.predict does; "
-      "--trees best uses the first {}",
-      all, until_best));
+  reading.note(
+      fmt::format("training stopped early: using all {} trees, as XGBoost's Booster.predict does; "
+                  "--trees best uses the first {}",
+                  all, until_best));
   return all;
 }
 
@@ -224,7 +226,8 @@ Ensemble read_xgboost(Reading& reading, const Json& root) {
   if (const auto cats = model.find("cats"); cats && !cats->items_of("enc").empty()) {
     auto feature = ensemble.features.begin();
     for (const Json& table : (*cats)["enc"].items(ensemble.features.size())) {
-      if (feature->kind == Feature::Kind::categorical) read_labels(reading, table, version, *feature);
+      if (feature->kind == Feature::Kind::categorical)
+        read_labels(reading, table, version, *feature);
       ++feature;
     }
   }

@@ -7,18 +7,11 @@
 #include <cmath>
 
 #include "readers/reading.hpp"
-#include "text/quoting.hpp"
 
 namespace bbxp::readers {
 namespace {
 
 using enum Link::Function;
-
-struct Objective {
-  std::string_view name;
-  Link::Function link = identity;
-  bool classifies = false;
-};
 
 constexpr auto objectives = std::to_array<Objective>({
     {"reg:squarederror"},
@@ -49,7 +42,7 @@ std::vector<float> read_base_scores(const Json& text, std::size_t outputs) {
   try {
     const Document document = parse_json(text.string());
     const Json value(document);
-    for (const Json& score : value.is_array() ? value.items() : std::vector{value}) {
+    for (const Json& score : value.as_list()) {
       scores.push_back(score.f32());
     }
   } catch (const Error&) {
@@ -73,27 +66,23 @@ float margin_of_score(float score, Link::Function link, XgboostVersion version) 
 
 void read_xgboost_objective(const Json& learner, XgboostVersion version, Ensemble& ensemble) {
   const Json name = learner["objective"]["name"];
-  const auto* const objective = std::ranges::find(objectives, name.string(), &Objective::name);
-  if (objective == objectives.end()) {
-    name.fail(fmt::format("the objective {} is not supported", cite(name.string())),
-              "bbxp does not know how it turns margins into predictions.");
-  }
+  const Objective& objective = find_objective(objectives, name.string());
   const std::size_t outputs = ensemble.base.size();
   const bool sorts =
-      objective->name == "reg:quantileerror" && outputs > 1 && version >= XgboostVersion{3, 4};
-  ensemble.link.function = sorts ? sort : objective->link;
-  ensemble.origin += fmt::format(", {}", objective->name);
+      objective.name == "reg:quantileerror" && outputs > 1 && version >= XgboostVersion{3, 4};
+  ensemble.link.function = sorts ? sort : objective.link;
+  ensemble.origin += fmt::format(", {}", objective.name);
 
-  std::ranges::transform(
-      read_base_scores(learner["learner_model_param"]["base_score"], outputs),
-      ensemble.base.begin(),
-      [&](float score) { return margin_of_score(score, objective->link, version); });
+  std::ranges::transform(read_base_scores(learner["learner_model_param"]["base_score"], outputs),
+                         ensemble.base.begin(), [&](float score) {
+                           return margin_of_score(score, objective.link, version);
+                         });
 
   // A binary objective with several outputs has one label for each, and no single class.
-  const bool binary = objective->name.starts_with("binary:");
-  if (!objective->classifies || binary != (outputs == 1)) return;
+  const bool binary = objective.name.starts_with("binary:");
+  if (!objective.classifies || binary != (outputs == 1)) return;
   ensemble.classes.labels = numbered_classes(ensemble);
-  ensemble.classes.by_margin = objective->link == argmax;
+  ensemble.classes.by_margin = objective.link == argmax;
   if (binary) {
     ensemble.classes.threshold = class_threshold(ensemble, [](double p) { return p > 0.5; });
   }

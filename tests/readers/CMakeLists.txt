@@ -1,0 +1,1 @@
+add_folder_test(readers conformance_test.cpp)
