@@ -36,6 +36,7 @@ class Matcher {
   Columns match() {
     Columns columns;
     for (const std::string& name : options_.carry) columns.carried.push_back(carried_column(name));
+    if (names_.empty()) return columns;
     if (options_.by_position || options_.no_header) {
       columns.of_features = by_position(columns.carried);
     } else if (model_.has_names()) {
@@ -155,9 +156,12 @@ class Matcher {
         fail_as_data();
       }
       // pandas and R leave the index without a name, and pandas reads that back as "Unnamed: 0".
-      std::erase_if(columns, [&](std::size_t column) {
-        return head_[column].empty() || head_[column].starts_with("Unnamed: ");
-      });
+      // Only the ends are cut, since dropping a column between two features would shift the rest.
+      const auto named = [&](std::size_t column) {
+        return !head_[column].empty() && !head_[column].starts_with("Unnamed: ");
+      };
+      columns.erase(columns.begin(), std::ranges::find_if(columns, named));
+      while (!columns.empty() && !named(columns.back())) columns.pop_back();
     }
     if (columns.size() > wanted) {
       Indices rest = columns;

@@ -53,6 +53,13 @@ class RowReader::State {
     for (std::size_t index = 0; index < record.carried.size(); ++index) {
       record.carried[index] = trim_cell(raw_.cells[columns_.carried[index]]);
     }
+    if (!doubted_quotes_ && table_.may_hide_rows(raw_)) {
+      doubted_quotes_ = true;
+      notice(
+          fmt::format("line {}: a quoted cell runs on over lines that look like rows. If they are, "
+                      "close its quote.",
+                      raw_.line));
+    }
     record.all_empty = all_empty(raw_.cells);
     if (record.all_empty) ++empty_rows_;
     if (columns_.first_row_is_header && record.line == table_.head_line()) {
@@ -76,6 +83,9 @@ class RowReader::State {
   void take_names() {
     std::vector<std::string> names;
     for (const std::size_t column : columns_.of_features) names.push_back(table_.head()[column]);
+    if (std::ranges::any_of(names, [](const std::string& name) { return name.empty(); })) {
+      return notice("a column has no name, so the features are called f0, f1, ...");
+    }
     try {
       model_ = model_.with_names(names);
     } catch (const Error& error) {
@@ -148,6 +158,7 @@ class RowReader::State {
   RawRecord raw_;
   std::vector<std::string> held_cells_;  ///< Keeps a row's text while later rows are looked at.
   bool looked_ahead_ = false;
+  bool doubted_quotes_ = false;
   std::size_t rows_ = 0;
   std::size_t empty_rows_ = 0;
 };

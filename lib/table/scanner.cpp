@@ -182,6 +182,7 @@ bool Scanner::read(char separator, RawRecord& record) {
     return true;
   }
 
+  record.inner_breaks = at_.line - start.line - (is_line_break(buffer_[at_.offset - 1]) ? 1 : 0);
   std::size_t begin = 0;
   for (const std::size_t end : ends_) {
     record.cells.emplace_back(text_.data() + begin, end - begin);

@@ -22,6 +22,7 @@ inline constexpr std::size_t record_lines = 1'000;
 /// One line of a CSV file, or several if a quoted cell holds line breaks.
 struct RawRecord {
   std::size_t line = 0;
+  std::size_t inner_breaks = 0;
   std::vector<std::string_view> cells{};  ///< Untrimmed. Valid until the next record is read.
   std::optional<Problem> problem{};
 };

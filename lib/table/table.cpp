@@ -111,6 +111,14 @@ bool Table::read(RawRecord& record) {
   return true;
 }
 
+bool Table::may_hide_rows(const RawRecord& record) const {
+  if (record.inner_breaks == 0) return false;
+  std::size_t separators = 0;
+  for (const std::string_view cell : record.cells)
+    separators += std::ranges::count(cell, separator_);
+  return separators >= record.inner_breaks * (width() - 1);
+}
+
 void Table::look_ahead(std::size_t rows, const std::function<bool(Cells)>& visit) {
   const Scanner::Position start = scanner_.position();
   RawRecord record;

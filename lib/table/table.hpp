@@ -43,6 +43,8 @@ class Table {
 
   /// The next data row. Unless it has a problem, it has width() cells.
   bool read(RawRecord& record);
+  /// Whether a record's quoted text has the shape of whole rows, as when two stray quotes pair up.
+  [[nodiscard]] bool may_hide_rows(const RawRecord& record) const;
   /// Shows the coming good rows to `visit` until it returns false, and leaves them to be read.
   /// This voids the cells of the last record.
   void look_ahead(std::size_t rows, const std::function<bool(Cells)>& visit);

@@ -77,6 +77,12 @@ TEST(ByPosition, IgnoresTrailingColumnsWithANotice) {
               ElementsAre(HasSubstr("\"debt\" is read by its position, as the feature \"age\"")));
 }
 
+TEST(ByPosition, AnUnnamedColumnBetweenOthersCounts) {
+  EXPECT_THAT(read("a,,c,y\n5,6,7,8\n", nameless(), {.by_position = true}).rows,
+              ElementsAre("5 6 7"));
+  EXPECT_THAT(read("a,b\n5,6\n", model_of({})).rows, ElementsAre(""));
+}
+
 TEST(ByPosition, ALeadingIndexShiftsNothing) {
   const std::string counted = "0,5,6,7\n1,8,9,9\n";
   EXPECT_THAT(reading(counted, named(), {.no_header = true}), fails_with("add --id 1"));

@@ -51,9 +51,8 @@ TEST(RealFiles, PublishedTablesReadLikeTheirCleanCopies) {
     TableOptions options{};
   };
   const auto same_values = [](const Row& a, const Row& b) {
-    return std::ranges::equal(a, b, [](double x, double y) {
-      return x == y || (std::isnan(x) && std::isnan(y));
-    });
+    return std::ranges::equal(
+        a, b, [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
   };
   for (const auto& [name, published, options] : std::vector<Case>{
            {"wine-white", "winequality-white.csv"},
@@ -66,7 +65,8 @@ TEST(RealFiles, PublishedTablesReadLikeTheirCleanCopies) {
       const Model model = load_model(shared_dir / "models" / (name + framework));
       const auto rows = read_rows(shared_dir / "data/raw" / published, model, options);
       EXPECT_GT(rows.size(), 1'000);
-      EXPECT_TRUE(std::ranges::equal(rows, read_rows(shared_dir / "data" / (name + ".csv"), model), same_values))
+      EXPECT_TRUE(std::ranges::equal(rows, read_rows(shared_dir / "data" / (name + ".csv"), model),
+                                     same_values))
           << name << framework;
     }
   }

@@ -61,6 +61,14 @@ TEST(Records, AnUnclosedQuoteCostsOneRow) {
   EXPECT_THAT(rows[0], unclosed);
 }
 
+TEST(Records, StrayQuotesThatPairUpGetANotice) {
+  const std::string header = "net income,age,note\n";
+  EXPECT_THAT(
+      read(header + "1,2,\"\n3,4,x\n5,6,\"", two()).notices,
+      ElementsAre(HasSubstr("line 2: a quoted cell runs on over lines that look like rows")));
+  EXPECT_THAT(read(header + "1,2,\"Dear Sir,\r\nno\"\n", two()).notices, testing::IsEmpty());
+}
+
 TEST(Records, EmptyCellsAreARowAndABlankLineIsNot) {
   const Reading result = read("net income,age\n,\n\n1,2\n , \n", two());
   EXPECT_THAT(result.rows, ElementsAre("_ _", "1 2", "_ _"));
