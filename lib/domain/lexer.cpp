@@ -1,9 +1,9 @@
 #include "domain/lexer.hpp"
 
 #include <fmt/format.h>
-#include <rapidjson/document.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "bbxp/error.hpp"
@@ -106,13 +106,13 @@ std::string DomainLexer::quoted() {
   }
   const std::string_view found = rest_.substr(0, end + 1);
   require_utf8(found);
-  rapidjson::Document json;
-  if (json.Parse(found.data(), found.size()).HasParseError()) {
+  const auto json = nlohmann::json::parse(found, nullptr, /*allow_exceptions=*/false);
+  if (!json.is_string()) {
     throw Error("a quote is not closed, or the text in it is not as in JSON",
                 R"(Close it, and write \\ for a backslash, \" for a quote and \t for a tab.)");
   }
   rest_.remove_prefix(found.size());
-  return {json.GetString(), json.GetStringLength()};
+  return json.get<std::string>();
 }
 
 void DomainLexer::fail_expecting(std::string_view expected, std::string remedy) {

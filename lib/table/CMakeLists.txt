@@ -1,2 +1,3 @@
 target_sources(bbxp PRIVATE
-  cell_reader.cpp columns.cpp decimal_marks.cpp labels.cpp row_reader.cpp scanner.cpp spellings.cpp table.cpp)
+  by_position.cpp cell_reader.cpp columns.cpp decimal_marks.cpp labels.cpp row_reader.cpp
+  scanner.cpp spellings.cpp table.cpp)

@@ -26,7 +26,7 @@ class RowReader::State {
         values_(model, options_.domain),
         table_(stream != nullptr ? *stream : file_, std::move(name), !options_.no_header,
                header_fit(model, options_)),
-        columns_(match_columns(table_, model, values_, options_)) {
+        columns_(ColumnMatcher(table_, model, values_, options_).match()) {
     if (table_.has_title()) {
       notice(fmt::format("the header is on line {}, and what is above it is ignored.",
                          table_.head_line()));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <random>
 
 #include "bbxp/domain_file.hpp"
 #include "table/reading.hpp"
@@ -59,6 +60,47 @@ TEST(DomainFile, ReadsTheFrozenSample) {
       ElementsAre(FieldsAre("sex", ElementsAre(7, 8), ElementsAre("F", "M"), none),
                   FieldsAre("size", ElementsAre(9, 10), ElementsAre("medium", "large"), "small")));
   EXPECT_THAT(to_text(domain, people()), EndsWith(sample_as_written));
+}
+
+TEST(DomainFile, ReadsTheManualsExample) {
+  std::string text = read_file(source_dir / "docs/tables-and-domains.md", 1 << 20);
+  text.erase(0, text.find("bbxp domain 1"));
+  text.erase(text.find("```"));
+  const Model model = model_of({{"age"},
+                                {"income"},
+                                {"married"},
+                                {"grade"},
+                                {"sex_F"},
+                                {"sex_M"},
+                                {"size_M"},
+                                {"size_L"},
+                                categorical("status", {"employed", "self-employed"})});
+  const Domain domain = parse_domain(text, model);
+  EXPECT_EQ(domain.assumptions.size(), 5);
+  EXPECT_EQ(domain.groups.size(), 2);
+}
+
+TEST(DomainFile, ADamagedFileIsRefusedOrRoundTrips) {
+  const std::string whole = read_file(sample, 1 << 20);
+  const Model model = people();
+  std::mt19937 random(1);
+  int refused = 0;
+  for (int trial = 0; trial < 3'000; ++trial) {
+    std::string text = whole;
+    text.replace(random() % text.size(), random() % 4, whole, random() % whole.size(),
+                 random() % 4);
+    Domain domain;
+    try {
+      domain = parse_domain(text, model);
+    } catch (const Error& error) {
+      EXPECT_THAT(error.what(), testing::StartsWith("line ")) << text;
+      ++refused;
+      continue;
+    }
+    const std::string written = to_text(domain, model);
+    EXPECT_EQ(to_text(parse_domain(written, model), model), written);
+  }
+  EXPECT_GT(refused, 1'000);
 }
 
 TEST(DomainFile, ToleratesEditors) {
