@@ -47,6 +47,8 @@ ColumnMatcher::Indices ColumnMatcher::by_position(const Indices& carried) {
     columns.resize(wanted);
   }
   if (table_.has_header()) check_header(columns);
+  if (!asked && wanted > 1)
+    notice("the model has no feature names, so columns are matched by position.");
   return columns;
 }
 

@@ -51,15 +51,11 @@ Columns ColumnMatcher::match() {
   Columns columns;
   for (const std::string& name : options_.carry) columns.carried.push_back(carried_column(name));
   if (names_.empty()) return columns;
-  if (options_.by_position || options_.no_header) {
-    columns.of_features = by_position(columns.carried);
-  } else if (model_.has_names()) {
-    columns.of_features = by_name(head_);
-  } else if (const auto numbered = numbered_header()) {
-    columns.of_features = by_name(*numbered);
-  } else {
-    columns.of_features = by_position(columns.carried);
+  std::optional<std::vector<std::string>> header;
+  if (!options_.by_position && !options_.no_header) {
+    header = model_.has_names() ? head_ : numbered_header();
   }
+  columns.of_features = header ? by_name(*header) : by_position(columns.carried);
   columns.first_row_is_header = options_.no_header && head_is_names(columns.of_features);
   return columns;
 }

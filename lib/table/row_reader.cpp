@@ -82,6 +82,7 @@ class RowReader::State {
 
   void take_names() {
     std::vector<std::string> names;
+    names.reserve(columns_.of_features.size());
     for (const std::size_t column : columns_.of_features) names.push_back(table_.head()[column]);
     if (std::ranges::any_of(names, [](const std::string& name) { return name.empty(); })) {
       return notice("a column has no name, so the features are called f0, f1, ...");

@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <random>
+
 #include "bbxp/domain_file.hpp"
+#include "bbxp/model_file.hpp"
 #include "table/reading.hpp"
 
 namespace bbxp::test {
@@ -75,6 +79,59 @@ TEST(OneHot, TheDataMustAgree) {
     EXPECT_THAT(draft(std::string("has_a,has_b\n") + rows), testing::Not(HasSubstr("one-hot")))
         << rows;
   }
+}
+
+bool obeys(double value, const Assumption& assumption) {
+  if (std::isnan(value)) return !assumption.never_missing;
+  const auto& listed = assumption.categories;
+  return value >= assumption.min.value_or(value) && value <= assumption.max.value_or(value) &&
+         (!assumption.integer || std::fmod(value, 1) == 0) &&
+         (listed.empty() ||
+          std::ranges::any_of(listed, [&](const Category& c) { return c.code == value; }));
+}
+
+bool obeys(const Row& row, const OneHotGroup& group) {
+  double sum = 0;
+  for (const std::size_t feature : group.features) {
+    if (row[feature] != 0 && row[feature] != 1) return false;
+    sum += row[feature];
+  }
+  return sum == 1 || (sum == 0 && group.dropped_label);
+}
+
+TEST(Draft, EveryRowObeysItsOwn) {
+  const Model model = model_of({{"a_x_1"}, {"a_x_2"}, {"a_y"}, categorical("a_z", {})});
+  const Lines rare{"2", "-1", "0.5", "NA", "inf", "-inf"};
+  std::mt19937 random(1);
+  std::size_t groups = 0;
+  for (int trial = 0; trial < 1'000; ++trial) {
+    std::string table = "a_x_1,a_x_2,a_y,a_z\n";
+    for (int cell = 1; cell <= 16; ++cell) {
+      table += random() % 10 == 0 ? rare[random() % rare.size()] : std::to_string(random() % 3 / 2);
+      table += cell % 4 == 0 ? '\n' : ',';
+    }
+    const Domain domain = parse_domain("bbxp domain 1\n" + draft(table, model), model);
+    groups += domain.groups.size();
+    std::istringstream stream(table);
+    RowReader reader(stream, "t.csv", model);
+    while (const auto record = reader.next()) {
+      for (const Assumption& assumption : domain.assumptions) {
+        EXPECT_TRUE(obeys(record->row[assumption.feature], assumption)) << table;
+      }
+      for (const OneHotGroup& group : domain.groups)
+        EXPECT_TRUE(obeys(record->row, group)) << table;
+    }
+  }
+  EXPECT_GT(groups, 100);
+}
+
+TEST(OneHot, FindsTheGroupsOfARealModel) {
+  SKIP_WITHOUT_SHARED_DIR();
+  RowReader reader(shared_dir / "models/steel-onehot.rows.csv",
+                   load_model(shared_dir / "models/steel-xgb-onehot.json"));
+  const auto named = [](const char* name) { return testing::Field(&OneHotGroup::name, name); };
+  EXPECT_THAT(draft_domain(reader).groups,
+              testing::ElementsAre(named("WeekStatus"), named("Day_of_week"), named("Load_Type")));
 }
 
 }  // namespace

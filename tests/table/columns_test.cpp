@@ -50,6 +50,11 @@ TEST(Nameless, NumberedNamesMatchInAnyOrder) {
   EXPECT_THAT(reading("f0,f2,y\n1,2,3\n", nameless()), fails_with("the feature \"f1\""));
 }
 
+TEST(Nameless, SaysWhenItTrustsTheOrder) {
+  EXPECT_THAT(read("a,b,c\n", nameless()).notices, ElementsAre(HasSubstr("matched by position")));
+  EXPECT_THAT(read("f0,f1,f2\n", nameless()).notices, testing::IsEmpty());
+}
+
 TEST(Nameless, NeedsTheRightNumberOfColumns) {
   EXPECT_THAT(reading("a,b\n1,2\n", nameless()), fails_with("the table has 2 columns"));
   EXPECT_THAT(reading("a,b,c,y\n1,2,3,4\n", nameless()), fails_with("add --by-position"));

@@ -21,8 +21,8 @@ TEST(Records, EveryWayOfSavingGivesTheSameRows) {
            "net income,age\r1.5,2\r3,4\r",
            "\ufeffsep=:\r\nnet income:age\r\n1.5:2\r\n3:4\r\n\x1a",
            "\n net income , age\n\n 1.5 ,\t2\u00a0\n  \n \"3\" , \"4\" \n\n",
-           "Loans, by year; final\n,,\nAGE,note,Net_Income\n2,\"a,\r\n\"\"b\"\"\",1.5\n4,5\" "
-           "pipe,3\n",
+           "Loans, by year; final\n,,\nAGE,note,Net_Income\n2,,1.5\n4,,3\n",
+           "age,note,net income\n2,\"a,\r\n\"\"b\"\"\",1.5\n4,5\" pipe,3\n",
            ",net income,age,target\n0,1.5,2,9\n1,3,4,9\n",
            "\"A title with an open quote\nnet income,age\n1.5,2\n3,4\n",
        }) {
@@ -32,9 +32,12 @@ TEST(Records, EveryWayOfSavingGivesTheSameRows) {
 
 TEST(Records, CountsLinesWhateverEndsThem) {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
-    std::string text = "net income,age,note" + end + end + "1,2,\"a" + end + "b\"" + end;
-    for (int row = 0; row < 30'000; ++row) text += "1,2," + end;
-    const Lines rows = read(text + "x,2," + end, two()).rows;
+    Lines lines{"net income,age,note", "", "1,2,\"a", "b\""};
+    lines.insert(lines.end(), 30'000, "1,2,");
+    lines.emplace_back("x,2,");
+    std::string text;
+    for (const std::string& line : lines) text += line + end;
+    const Lines rows = read(text, two()).rows;
     ASSERT_EQ(rows.size(), 30'002);
     EXPECT_THAT(rows.back(), HasSubstr("t.csv: line 30005, column \"net income\": \"x\" is not"));
   }
