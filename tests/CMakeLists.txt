@@ -1,3 +1,4 @@
+find_package(Boost REQUIRED)
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
@@ -8,6 +9,9 @@ target_link_libraries(test_support INTERFACE
   bbxp fmt::fmt TBB::tbb nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 target_compile_definitions(test_support INTERFACE
   BBXP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BBXP_SHARED_DIR="${BBXP_SHARED_DIR}")
+
+add_library(random_models STATIC support/brute_force.cpp support/random_models.cpp)
+target_link_libraries(random_models PUBLIC test_support)
 
 # One test program for each folder of lib/.
 function(add_folder_test folder)

@@ -63,6 +63,7 @@ class Oracle {
 
   /// For the library's own use.
   struct Compiled;
+  explicit Oracle(std::shared_ptr<const Compiled> compiled);
   [[nodiscard]] const Compiled& compiled() const { return *compiled_; }
 
  private:

@@ -83,7 +83,7 @@ Explanation explain(const Oracle& oracle, RowView row, const Target& target,
 
 /// E: the least and the greatest prediction under the term.
 Range range(const Oracle& oracle, const Term& term = {}, const QueryOptions& options = {});
-/// The same, with witnesses that hold the values of `like` wherever those do as well as others.
+/// The same, with witnesses that hold the values of `like` wherever they fall in the same cell.
 Range range(const Oracle& oracle, const Term& term, RowView like, const QueryOptions& options = {});
 
 /// The oracle: whether every row under the term has its prediction in the target.

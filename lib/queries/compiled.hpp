@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "bbxp/oracle.hpp"
+#include "search/leaf_masks.hpp"
+#include "theory/theory.hpp"
+
+namespace bbxp {
+
+struct Oracle::Compiled {
+  Compiled(const Model& model, OracleOptions given, const Tuning& tuning);
+
+  OracleOptions options;
+  Theory theory;
+  LeafMasks masks;
+  std::vector<std::size_t> attributes;
+  std::vector<double> spreads;  ///< L_F of each output.
+};
+
+}  // namespace bbxp

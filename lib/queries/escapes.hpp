@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bbxp/oracle.hpp"
+#include "search/goal.hpp"
+
+namespace bbxp {
+
+/// The ways to leave a target, as goals for the search: past either end of an interval, or to
+/// each rival class. They share what they find.
+class Escapes {
+ public:
+  Escapes(const Oracle& oracle, const Target& target);
+  ~Escapes();
+
+  /// Sets the goals up for a search of the box. They close the cells of the slab, if there is one,
+  /// and are met by the first witness unless `whole_slab`.
+  std::span<Goal* const> aim(const Box& box, Slab* slab = nullptr, bool whole_slab = false);
+
+  [[nodiscard]] bool leaves_target(const Point& point) const;
+  /// After a search: the first witness.
+  [[nodiscard]] const Point* witness() const { return found_ ? &witness_ : nullptr; }
+
+ private:
+  class Escape;
+  class PastEnd;
+  class Rival;
+
+  bool offer(const Point& point);
+
+  const Oracle& oracle_;
+  std::optional<Class> among_several_;  // Else the target is an interval of one output's sums.
+  std::size_t output_ = 0;
+  Interval sums_;
+  std::vector<std::unique_ptr<Escape>> escapes_;
+  std::vector<Goal*> goals_;
+
+  Slab* slab_ = nullptr;
+  bool whole_slab_ = false;
+  std::atomic<bool> found_ = false;
+  Point witness_;
+};
+
+}  // namespace bbxp

@@ -1,0 +1,162 @@
+// G: from the row's own cells to a minimal term.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "bbxp/error.hpp"
+#include "bbxp/queries.hpp"
+#include "model/arithmetic.hpp"
+#include "queries/compiled.hpp"
+#include "queries/escapes.hpp"
+#include "queries/outputs.hpp"
+#include "search/search.hpp"
+#include "text/quoting.hpp"
+
+namespace bbxp {
+namespace {
+
+/// Grows a box around a row. At every moment, no row of the box leaves the target.
+///
+/// Whether a cell can join depends only on the other variables, and once it cannot it never will,
+/// since the box only grows. So one turn for each variable makes the term minimal, and the result
+/// depends on the order alone.
+class Generator {
+ public:
+  Generator(const Oracle& oracle, const Point& row, Escapes& escapes, const QueryOptions& options)
+      : theory_(oracle.compiled().theory),
+        row_(row),
+        escapes_(escapes),
+        options_(options),
+        budget_(options),
+        search_(oracle.compiled().masks),
+        box_(theory_.forest().box_of(row)),
+        closed_(theory_.forest().cell_count()) {
+    if (!options.progress) return;
+    budget_.on_progress([this] {
+      options_.progress(
+          {.fraction = steps_ / (2.0 * row_.size()), .statistics = budget_.statistics()});
+    });
+  }
+
+  void run(Explanation& result) {
+    std::vector<VariableId> order(row_.size());
+    std::iota(order.begin(), order.end(), 0);
+    for (const VariableId id : order) result.order.push_back(theory_.variable(id).feature());
+    result.minimal = std::ranges::all_of(order, [&](VariableId id) { return try_to_free(id); }) &&
+                     std::ranges::all_of(order, [&](VariableId id) { return widen(id); });
+    result.term = theory_.term_of(box_);
+    result.stop = result.minimal ? Stop::done : budget_.stop();
+    result.statistics = budget_.statistics();
+  }
+
+ private:
+  /// Searches those of `cells` that are not in the box or known to hold a witness, and leaves in
+  /// `trial_` the ones in which it found none. False if the budget ran out.
+  bool search_slab(VariableId id, CellRange cells, Cell anchor, bool whole_slab) {
+    const Variable& variable = theory_.variable(id);
+    slab_.reset(id, variable.cells(), variable.ordered_cells(), anchor);
+    trial_ = box_;
+    trial_.remove(variable.cells());
+    for (Cell cell = cells.first; cell < cells.end; ++cell) {
+      if (closed_.contains(cell)) slab_.close(cell);
+      if (!box_.contains(cell)) trial_.add(cell);
+    }
+    if (slab_.narrow(trial_) &&
+        !search_.run(escapes_.aim(trial_, &slab_, whole_slab), trial_, budget_, options_.threads)) {
+      return false;
+    }
+    slab_.narrow(trial_);
+    return true;
+  }
+
+  void admit_trial(CellRange cells) {
+    for (Cell cell = cells.first; cell < cells.end; ++cell) {
+      if (trial_.contains(cell)) box_.add(cell);
+    }
+  }
+
+  bool try_to_free(VariableId id) {
+    const CellRange cells = theory_.variable(id).cells();
+    if (!search_slab(id, cells, row_[id], false)) return false;
+    if (slab_.closings() == 0) box_.add(cells);
+    // Cells beyond a witness are closed only as seen from the row's cell, if it has a place.
+    if (row_[id] < theory_.variable(id).ordered_cells().end ||
+        theory_.variable(id).grid() == nullptr) {
+      for (Cell cell = cells.first; cell < cells.end; ++cell) {
+        if (!slab_.is_open(cell)) closed_.add(cell);
+      }
+    }
+    ++steps_;
+    return true;
+  }
+
+  bool widen(VariableId id) {
+    const Variable& variable = theory_.variable(id);
+    const CellRange ordered = variable.ordered_cells();
+    CellRange cells = variable.cells();
+    Cell anchor = row_[id];
+    if (ordered.size() > 0 && anchor >= ordered.end && !box_.meets(ordered)) {
+      // The row's value is missing. The bounds then grow from the first cell that can join.
+      for (anchor = ordered.first; anchor < ordered.end; ++anchor) {
+        if (!search_slab(id, {anchor, anchor + 1}, anchor, true)) return false;
+        if (trial_.contains(anchor)) break;
+      }
+      if (anchor < ordered.end) box_.add(anchor);
+      cells.first = anchor;
+    }
+    if (!search_slab(id, cells, anchor, true)) return false;
+    admit_trial(cells);
+    ++steps_;
+    return true;
+  }
+
+  const Theory& theory_;
+  const Point& row_;
+  Escapes& escapes_;
+  const QueryOptions& options_;
+  Budget budget_;
+  Search search_;
+  Slab slab_;
+  Box box_;
+  Box trial_;
+  Box closed_;  // Cells that can never join.
+  std::size_t steps_ = 0;
+};
+
+double prediction_of(const Oracle& oracle, RowView row, const Target& target) {
+  const Class* const label = std::get_if<Class>(&target);
+  if (label == nullptr || oracle.model().outputs() == 1) return oracle.predict(row);
+  const Prediction prediction = oracle.model().predict(row);
+  const bool has_values = prediction.values.size() == prediction.margins.size();
+  return (has_values && !oracle.options().margin ? prediction.values
+                                                 : prediction.margins)[label->index];
+}
+
+[[noreturn]] void fail_outside(const Oracle& oracle, RowView row, const Target& target) {
+  if (const auto* interval = std::get_if<Interval>(&target)) {
+    throw Error(fmt::format("the row's prediction, {}, is not in the interval [{}, {}]",
+                            oracle.predict(row), interval->lo, interval->hi),
+                "Give an interval that holds it: --tolerance and --cutoff always do.");
+  }
+  const std::vector<std::string>& labels = oracle.model().ensemble().classes.labels;
+  throw Error(fmt::format("the row's class is {}, not {}",
+                          cite(labels[*oracle.model().predict(row).class_index]),
+                          cite(labels[std::get<Class>(target).index])));
+}
+
+}  // namespace
+
+Explanation explain(const Oracle& oracle, RowView row, const Target& target,
+                    const QueryOptions& options) {
+  Escapes escapes(oracle, target);
+  const Point point = oracle.compiled().theory.point_of(row);
+  Generator generator(oracle, point, escapes, options);
+  if (escapes.leaves_target(point)) fail_outside(oracle, row, target);
+  Explanation result{.prediction = prediction_of(oracle, row, target), .target = target};
+  generator.run(result);
+  return result;
+}
+
+}  // namespace bbxp

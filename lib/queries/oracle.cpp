@@ -1,0 +1,158 @@
+#include "bbxp/oracle.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "bbxp/error.hpp"
+#include "domain/validate.hpp"
+#include "model/link.hpp"
+#include "model/validate.hpp"
+#include "queries/compiled.hpp"
+#include "queries/outputs.hpp"
+#include "theory/condition_parser.hpp"
+#include "theory/condition_text.hpp"
+
+namespace bbxp {
+namespace {
+
+OracleOptions validated(OracleOptions options, const Model& model) {
+  validate_domain(options.domain, model);
+  if (options.output && *options.output >= model.outputs()) {
+    throw Error(
+        fmt::format("there is no output {}: the model has {}", *options.output, model.outputs()),
+        "Outputs are counted from 0.");
+  }
+  return options;
+}
+
+std::vector<double> spreads_of(const Ensemble& ensemble) {
+  std::vector<double> spreads(ensemble.base.size());
+  for (const Tree& tree : ensemble.trees) {
+    Interval leaves = Interval::around(tree.nodes.back().value, 0);
+    for (const Node& node : tree.nodes) {
+      if (node.is_leaf())
+        leaves = {std::min(leaves.lo, node.value), std::max(leaves.hi, node.value)};
+    }
+    spreads[tree.output] += leaves.hi - leaves.lo;
+  }
+  for (double& spread : spreads) spread *= std::abs(ensemble.arithmetic.scale);
+  return spreads;
+}
+
+/// The row's own cell in each variable that is listed, or in each that is not.
+Term hold(const Theory& theory, RowView row, std::span<const std::size_t> features, bool listed) {
+  std::vector<bool> held(theory.variable_count(), !listed);
+  for (const std::size_t feature : features) held[theory.variable_of(feature)] = listed;
+  const Point point = theory.point_of(row);
+  Box box = theory.forest().box_of(point);
+  for (VariableId id = 0; id < held.size(); ++id) {
+    if (!held[id]) box.add(theory.variable(id).cells());
+  }
+  return theory.term_of(box);
+}
+
+}  // namespace
+
+Oracle::Compiled::Compiled(const Model& model, OracleOptions given, const Tuning& tuning)
+    : options(validated(std::move(given), model)),
+      theory(model, options.domain, options.output),
+      masks(theory.forest(), model.outputs(), model.ensemble().arithmetic.sum, tuning),
+      spreads(spreads_of(model.ensemble())) {
+  for (VariableId id = 0; id < theory.variable_count(); ++id) {
+    attributes.push_back(theory.variable(id).feature());
+  }
+}
+
+Oracle::Oracle(const Model& model, const OracleOptions& options)
+    : Oracle(std::make_shared<const Compiled>(model, options, Tuning{})) {}
+
+Oracle::Oracle(std::shared_ptr<const Compiled> compiled)
+    : model_(compiled->theory.model()), compiled_(std::move(compiled)) {}
+
+const OracleOptions& Oracle::options() const { return compiled_->options; }
+
+Oracle Oracle::with_offset(double offset) const {
+  Usage usage = model_.usage();
+  usage.offset = offset;
+  Oracle oracle = *this;
+  oracle.model_ = model_.with_usage(usage);
+  return oracle;
+}
+
+double Oracle::predict(RowView row) const {
+  const std::size_t output = chosen_output(*this);
+  const Prediction prediction = model_.predict(row);
+  return options().margin ? prediction.margins[output] : prediction.values[output];
+}
+
+Interval Oracle::radius(RowView row, double percent) const {
+  if (!(percent >= 0) || std::isinf(percent))
+    throw Error("the radius must be a number, at least 0");
+  const double margin = model_.predict(row).margins[chosen_output(*this)];
+  const Interval margins = Interval::around(margin, spread() * percent / 100);
+  if (options().margin) return margins;
+  // Without a link the ends stay as they are: rounding them like a prediction would move them.
+  const Ensemble& ensemble = model_.ensemble();
+  const bool plain = ensemble.link.function == Link::Function::identity &&
+                     ensemble.link.divisor == 1 && ensemble.link.slope == 1 &&
+                     model_.usage().transform.function == Transform::Function::none;
+  if (plain) return margins;
+  const double first = prediction_of_margin(model_, margins.lo);
+  const double second = prediction_of_margin(model_, margins.hi);
+  return {std::min(first, second), std::max(first, second)};
+}
+
+double Oracle::spread() const {
+  const bool is_chosen = options().output || model_.outputs() == 1;
+  return compiled_->spreads[is_chosen ? options().output.value_or(0) : chosen_output(*this)];
+}
+
+const std::vector<Feature>& Oracle::features() const { return compiled_->theory.features(); }
+const std::vector<std::size_t>& Oracle::attributes() const { return compiled_->attributes; }
+
+std::size_t Oracle::feature(std::string_view name) const {
+  return compiled_->theory.feature_named(name);
+}
+
+std::optional<std::string> Oracle::label(std::size_t feature, Code code) const {
+  return compiled_->theory.label(feature, code);
+}
+
+Condition Oracle::parse(std::string_view text) const {
+  return parse_condition(compiled_->theory, text);
+}
+
+std::string Oracle::describe(const Condition& condition, RowView row) const {
+  if (!row.empty()) validate_row(model_, row);
+  return describe_condition(compiled_->theory, condition, row);
+}
+
+std::string Oracle::describe(RowView row, std::size_t feature) const {
+  if (row.size() != model_.features().size()) validate_row(model_, row);
+  return describe_value(compiled_->theory, row, feature);
+}
+
+Term Oracle::keep(RowView row, std::span<const std::size_t> features) const {
+  return hold(compiled_->theory, row, features, true);
+}
+
+Term Oracle::keep_all_but(RowView row, std::span<const std::size_t> features) const {
+  return hold(compiled_->theory, row, features, false);
+}
+
+bool Oracle::covers(const Term& term, RowView row) const {
+  validate_row(model_, row);
+  const Theory& theory = compiled_->theory;
+  for (VariableId id = 0; id < theory.variable_count(); ++id) {
+    if (!theory.variable(id).value_in(row)) return false;
+  }
+  return std::ranges::all_of(theory.simplify(term), [&](const Condition& condition) {
+    return satisfies(condition,
+                     *theory.variable(theory.variable_of(condition.feature)).value_in(row));
+  });
+}
+
+}  // namespace bbxp

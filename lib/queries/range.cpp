@@ -1,0 +1,133 @@
+// E: both ends of the prediction under a term.
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <mutex>
+
+#include "model/arithmetic.hpp"
+#include "queries/outputs.hpp"
+#include "queries/workbench.hpp"
+
+namespace bbxp {
+namespace {
+
+/// The greatest sum (sign 1) or the least (sign -1). It always asks for more than its best witness
+/// gives, so one search does the work of all the paper's probes.
+class Extreme final : public Goal {
+ public:
+  Extreme(const Oracle& oracle, std::size_t output, int sign)
+      : oracle_(oracle),
+        output_(output),
+        sign_(sign),
+        weights_(oracle.model().outputs()),
+        estimate_(estimate_of(oracle, output, sign)) {
+    weights_[output] = static_cast<std::int8_t>(-sign);
+  }
+
+  [[nodiscard]] Weights weights() const override { return weights_; }
+  [[nodiscard]] Cost ceiling() const override { return ceiling_; }
+  [[nodiscard]] Cost certain() const override { return certain_; }
+
+  bool offer(const Point& point) override { return offer(point, sum_at(oracle_, output_, point)); }
+
+  bool offer(const Point& point, double sum) {
+    const std::lock_guard lock(mutex_);
+    if (sign_ * sum <= best_) return false;
+    best_ = sign_ * sum;
+    witness_ = point;
+    const double better = std::nextafter(best_, infinity);
+    certain_ = estimate_.must_reach(better);
+    ceiling_ = estimate_.may_reach(better);
+    return true;
+  }
+
+  [[nodiscard]] bool rules_out(const Box& box) const override {
+    return end_of(sum_bounds(oracle_, output_, box)) <= best_;
+  }
+
+  [[nodiscard]] const Point& witness() const { return witness_; }
+  [[nodiscard]] double value() const { return prediction_of_sum(oracle_, output_, sign_ * best_); }
+
+  /// The prediction that no row passes, given the search's bound on the rows that it has left.
+  [[nodiscard]] double bound(Cost open, const Box& box) const {
+    if (open == impossible) return value();
+    const double rest =
+        std::min(estimate_.bound_at(open), end_of(sum_bounds(oracle_, output_, box)));
+    return prediction_of_sum(oracle_, output_, sign_ * std::max<double>(rest, best_));
+  }
+
+ private:
+  [[nodiscard]] double end_of(Interval sums) const { return sign_ > 0 ? sums.hi : -sums.lo; }
+
+  const Oracle& oracle_;
+  std::size_t output_;
+  int sign_;
+  std::vector<std::int8_t> weights_;
+  Estimate estimate_;
+  std::mutex mutex_;
+  std::atomic<double> best_ = -infinity;  // Times the sign.
+  std::atomic<Cost> ceiling_ = cost_range;
+  std::atomic<Cost> certain_ = cost_range;
+  Point witness_;
+};
+
+}  // namespace
+
+Range range(Workbench& bench, const Term& term, RowView like, const QueryOptions& options) {
+  Budget budget(options);
+  const Oracle& oracle = bench.oracle;
+  const Theory& theory = oracle.compiled().theory;
+  const std::size_t output = chosen_output(oracle);
+  const Box box = theory.box_of(term);
+  if (!like.empty()) bench.witnesses = {theory.point_of(like)};
+
+  // A negative scale or transform turns the greatest sum into the least prediction.
+  const int sign =
+      prediction_of_sum(oracle, output, -infinity) <= prediction_of_sum(oracle, output, infinity)
+          ? 1
+          : -1;
+  Extreme least(oracle, output, -sign);
+  Extreme greatest(oracle, output, sign);
+  for (const Point& start : bench.starts_in(box)) {
+    const double sum = sum_at(oracle, output, start);
+    least.offer(start, sum);
+    greatest.offer(start, sum);
+  }
+  const auto bounds = [&] {
+    return Interval{least.bound(bench.search.bound(0), box),
+                    greatest.bound(bench.search.bound(1), box)};
+  };
+  if (options.progress) {
+    budget.on_progress([&, widest = 0.0]() mutable {
+      const Interval outer = bounds();
+      const Interval inner{least.value(), greatest.value()};
+      const double gap = (outer.hi - inner.hi) + (inner.lo - outer.lo);
+      widest = std::max(widest, gap);
+      options.progress({gap < widest ? 1 - gap / widest : 0, budget.statistics(), inner, outer});
+    });
+  }
+  bench.search.run(std::array<Goal*, 2>{&least, &greatest}, box, budget, options.threads);
+
+  const Interval outer = bounds();
+  Range result{.term = term,
+               .min = {least.value(), outer.lo, theory.row_of(least.witness(), term, like)},
+               .max = {greatest.value(), outer.hi, theory.row_of(greatest.witness(), term, like)}};
+  result.exact = result.min.value == outer.lo && result.max.value == outer.hi;
+  if (!result.exact) result.stop = budget.stop();
+  bench.witnesses = {least.witness(), greatest.witness()};
+  result.statistics = budget.statistics();
+  return result;
+}
+
+Range range(const Oracle& oracle, const Term& term, RowView like, const QueryOptions& options) {
+  Workbench bench(oracle);
+  return range(bench, oracle.compiled().theory.simplify(term), like, options);
+}
+
+Range range(const Oracle& oracle, const Term& term, const QueryOptions& options) {
+  return range(oracle, term, RowView{}, options);
+}
+
+}  // namespace bbxp

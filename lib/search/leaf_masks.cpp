@@ -1,0 +1,215 @@
+#include "search/leaf_masks.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace bbxp {
+namespace {
+
+/// Leaves of one tree, numbered depth-first.
+struct LeafRange {
+  std::uint32_t first;
+  std::uint32_t end;
+};
+
+struct Split {
+  const Forest::Node* node;
+  LeafRange left;
+  LeafRange right;
+};
+
+/// A view before the views are sorted by variable.
+struct DraftView {
+  std::uint32_t tree;
+  std::vector<Cell> starts;
+  std::vector<Word> masks;
+};
+
+std::vector<std::uint32_t> count_pieces(const Forest& forest, const Tuning& tuning) {
+  std::vector<std::uint32_t> pieces;
+  pieces.reserve(forest.trees.size());
+  for (const Forest::Tree& tree : forest.trees) {
+    const std::uint32_t leaves = (tree.end - tree.root + 1) / 2;
+    const std::uint32_t room = tuning.piece_leaves - 1;
+    pieces.push_back(leaves <= tuning.piece_leaves ? 1 : (leaves + room - 1) / room);
+  }
+  return pieces;
+}
+
+void clear_leaves(Word* mask, LeafRange leaves) {
+  for (std::uint32_t leaf = leaves.first; leaf < leaves.end; leaf = (leaf | 63) + 1) {
+    mask[leaf / 64] &= ~(first_bits(leaves.end - (leaf & ~63U)) & ~first_bits(leaf % 64));
+  }
+}
+
+class Compiler {
+ public:
+  Compiler(const Forest& forest, const Scores& scores, Subproblem& whole)
+      : forest_(forest),
+        scores_(scores),
+        whole_(whole),
+        variables_(forest.variables),
+        drafts_(variables_.size()) {}
+
+  void add_tree(std::size_t index, std::uint32_t pieces) {
+    const Forest::Tree& tree = forest_.trees[index];
+    leaves_.clear();
+    splits_.clear();
+    collect(index, tree.root);
+    std::ranges::stable_sort(splits_, {}, [](const Split& split) { return split.node->variable; });
+    const std::uint32_t count = leaves_.size();
+    if (pieces == 1) return add_piece({0, count}, tree.output, false);
+
+    const Cell first = variables_.back().end;
+    variables_.push_back({first, first + pieces});
+    drafts_.emplace_back();
+    for (std::uint64_t piece = 0; piece < pieces; ++piece) {
+      add_piece({static_cast<std::uint32_t>(count * piece / pieces),
+                 static_cast<std::uint32_t>(count * (piece + 1) / pieces)},
+                tree.output, true);
+      add_selector_view(first + piece);
+    }
+  }
+
+  void finish() {
+    const Cell cells = variables_.empty() ? 0 : variables_.back().end;
+    whole_.box = Box(cells);
+    whole_.box.add(CellRange{0, cells});
+    for (VariableId id = 0; id < variables_.size(); ++id) {
+      if (drafts_[id].empty()) continue;
+      const CellRange range = variables_[id];
+      whole_.variables.push_back({id, static_cast<std::uint32_t>(whole_.cells.size()), range.size(),
+                                  static_cast<std::uint32_t>(whole_.views.size()),
+                                  static_cast<std::uint32_t>(drafts_[id].size())});
+      for (Cell cell = range.first; cell < range.end; ++cell)
+        whole_.cells.push_back({cell, cell + 1});
+      for (const DraftView& draft : std::exchange(drafts_[id], {})) add_view(draft, range);
+    }
+    whole_.cell_costs.assign(whole_.cells.size(), 0);
+  }
+
+ private:
+  LeafRange collect(std::size_t tree, std::uint32_t index) {
+    const Forest::Node& node = forest_.nodes[index];
+    const std::uint32_t first = leaves_.size();
+    if (node.is_leaf()) {
+      leaves_.push_back(scores_.of_leaf(tree, node.value));
+    } else {
+      const LeafRange left = collect(tree, index + 1);
+      const LeafRange right = collect(tree, node.right);
+      splits_.push_back({&node, left, right});
+    }
+    return {first, static_cast<std::uint32_t>(leaves_.size())};
+  }
+
+  void add_piece(LeafRange piece, std::uint32_t output, bool has_extra_leaf) {
+    const Subproblem::Tree tree{.first_leaf = static_cast<std::uint32_t>(whole_.leaf_costs.size()),
+                                .leaves = piece.end - piece.first + (has_extra_leaf ? 1 : 0),
+                                .first_word = static_cast<std::uint32_t>(whole_.selection.size()),
+                                .output = output};
+    whole_.trees.push_back(tree);
+    whole_.wide = whole_.wide || tree.words() > 1;
+    whole_.leaf_costs.insert(whole_.leaf_costs.end(), leaves_.begin() + piece.first,
+                             leaves_.begin() + piece.end);
+    whole_.leaf_costs.resize(tree.first_leaf + padded(tree.leaves));
+    for (std::uint32_t word = 0; word < tree.words(); ++word) {
+      whole_.selection.push_back(first_bits(tree.leaves - 64 * word));
+    }
+
+    const auto clip = [&](LeafRange leaves) {
+      return LeafRange{std::clamp(leaves.first, piece.first, piece.end) - piece.first,
+                       std::clamp(leaves.end, piece.first, piece.end) - piece.first};
+    };
+    std::vector<Split> same_variable;
+    for (const Split& split : splits_) {
+      if (split.right.end <= piece.first || split.left.first >= piece.end) continue;
+      if (!same_variable.empty() && same_variable[0].node->variable != split.node->variable) {
+        draft_view(same_variable);
+        same_variable.clear();
+      }
+      same_variable.push_back({split.node, clip(split.left), clip(split.right)});
+    }
+    if (!same_variable.empty()) draft_view(same_variable);
+  }
+
+  /// Begins a view of the last tree, in which every segment allows every leaf.
+  DraftView& begin_view(VariableId id, std::vector<Cell> starts) {
+    starts.push_back(variables_[id].first);
+    std::erase(starts, variables_[id].end);
+    std::ranges::sort(starts);
+    starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
+    DraftView& view = drafts_[id].emplace_back(
+        DraftView{static_cast<std::uint32_t>(whole_.trees.size() - 1), std::move(starts), {}});
+    const auto all = whole_.selection.begin() + whole_.trees.back().first_word;
+    view.masks.reserve(view.starts.size() * whole_.trees.back().words());
+    for (std::size_t segment = 0; segment < view.starts.size(); ++segment) {
+      view.masks.insert(view.masks.end(), all, whole_.selection.end());
+    }
+    return view;
+  }
+
+  void draft_view(std::span<const Split> splits) {
+    std::vector<Cell> flips;
+    for (const Split& split : splits) {
+      std::ranges::copy(forest_.flips_of(*split.node), std::back_inserter(flips));
+    }
+    DraftView& view = begin_view(splits[0].node->variable, std::move(flips));
+    const std::uint32_t words = whole_.trees.back().words();
+    for (const Split& split : splits) {
+      std::size_t segment = 0;
+      forest_.for_each_run(*split.node, [&](CellRange run, bool left) {
+        for (; segment < view.starts.size() && view.starts[segment] < run.end; ++segment) {
+          clear_leaves(&view.masks[segment * words], left ? split.right : split.left);
+        }
+      });
+    }
+  }
+
+  void add_selector_view(Cell selected) {
+    DraftView& view = begin_view(variables_.size() - 1, {selected, selected + 1});
+    const Subproblem::Tree& tree = whole_.trees.back();
+    const std::uint32_t extra = tree.leaves - 1;
+    for (std::size_t segment = 0; segment < view.starts.size(); ++segment) {
+      clear_leaves(&view.masks[segment * tree.words()], view.starts[segment] == selected
+                                                            ? LeafRange{extra, extra + 1}
+                                                            : LeafRange{0, extra});
+    }
+  }
+
+  void add_view(const DraftView& draft, CellRange cells) {
+    const std::uint32_t count = draft.starts.size();
+    whole_.views.push_back({draft.tree, static_cast<std::uint32_t>(whole_.segments.size()), count,
+                            static_cast<std::uint32_t>(whole_.masks.size())});
+    for (std::uint32_t segment = 0; segment < count; ++segment) {
+      const Cell end = segment + 1 < count ? draft.starts[segment + 1] : cells.end;
+      whole_.segments.push_back({draft.starts[segment] - cells.first, end - cells.first});
+    }
+    whole_.masks.insert(whole_.masks.end(), draft.masks.begin(), draft.masks.end());
+  }
+
+  const Forest& forest_;
+  const Scores& scores_;
+  Subproblem& whole_;
+  std::vector<CellRange> variables_;
+  std::vector<std::vector<DraftView>> drafts_;
+  std::vector<LeafCost> leaves_;
+  std::vector<Split> splits_;
+};
+
+}  // namespace
+
+LeafMasks::LeafMasks(const Forest& forest, std::size_t outputs, Precision sum, const Tuning& tuning)
+    : forest_(forest),
+      tuning_(tuning),
+      scores_(forest, outputs, sum, count_pieces(forest, tuning)) {
+  Compiler compiler(forest, scores_, whole_);
+  for (std::size_t tree = 0; const std::uint32_t pieces : count_pieces(forest, tuning)) {
+    compiler.add_tree(tree++, pieces);
+  }
+  compiler.finish();
+}
+
+}  // namespace bbxp

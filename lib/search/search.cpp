@@ -1,0 +1,134 @@
+#include "search/search.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/task_group.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+namespace bbxp {
+
+/// One call of the search. It starts on the caller's thread, and spawns tasks only if it lasts.
+class Search::Run {
+ public:
+  Run(Search& search, std::span<Goal* const> goals, Budget& budget)
+      : search_(search), frontier_(search.frontier_), goals_(goals), budget_(budget) {}
+
+  void open_roots() {
+    for (std::size_t& goal = search_.roots_opened_; goal < goals_.size(); ++goal) {
+      Subproblem& root = search_.roots_[goal];
+      if (goals_[goal]->ceiling() != Goal::met &&
+          search_.restriction_.build(root, goals_[goal]->weights())) {
+        search_.diver_.open_root(root, goal, context(goal));
+      }
+    }
+  }
+
+  /// Dives until nothing is open, or until it has done about this much work.
+  void work(Diver& diver, std::uint64_t limit = -1) {
+    for (std::uint64_t done = 0; done < limit && budget_.stop() == Stop::done;) {
+      const std::optional<OpenNode> node = frontier_.take();
+      if (!node) return;
+      if (frontier_.size() > 0) call_help_();
+      const std::uint64_t spent =
+          diver.dive(search_.roots_[node->goal], *node, context(node->goal));
+      frontier_.finish(*node, spent);
+      done += spent;
+    }
+  }
+
+  void work_in_parallel() {
+    // While it waits, this thread must not pick up another query, which could outlast our limit.
+    tbb::this_task_arena::isolate([&] {
+      tasks_.emplace();
+      idle_ = tbb::this_task_arena::max_concurrency() - 1;
+      tasks_->run_and_wait([&] {
+        work(search_.diver_);
+        ++idle_;
+      });
+    });
+  }
+
+ private:
+  Diver::Context context(std::size_t goal) {
+    return {*goals_[goal], budget_, frontier_, help_is_idle_, call_help_};
+  }
+
+  /// A task counts as a busy thread from the moment it is spawned. So when the other threads have
+  /// work of their own, a few tasks wait and no more nodes are handed over.
+  void spawn() {
+    for (int idle = idle_; idle > 0;) {
+      if (!idle_.compare_exchange_weak(idle, idle - 1)) continue;
+      tasks_->run([this] {
+        std::unique_ptr<Diver> diver = borrow_diver();
+        work(*diver);
+        const std::lock_guard lock(spare_mutex_);
+        search_.spare_divers_.push_back(std::move(diver));
+        ++idle_;
+      });
+      return;
+    }
+  }
+
+  std::unique_ptr<Diver> borrow_diver() {
+    const std::lock_guard lock(spare_mutex_);
+    if (search_.spare_divers_.empty()) return std::make_unique<Diver>(search_.masks_);
+    std::unique_ptr<Diver> diver = std::move(search_.spare_divers_.back());
+    search_.spare_divers_.pop_back();
+    return diver;
+  }
+
+  Search& search_;
+  Frontier& frontier_;
+  std::span<Goal* const> goals_;
+  Budget& budget_;
+  std::atomic<int> idle_ = 0;
+  std::mutex spare_mutex_;
+  const std::function<bool()> help_is_idle_ = [this] { return idle_ > 0 && frontier_.size() == 0; };
+  const std::function<void()> call_help_ = [this] { spawn(); };
+  std::optional<tbb::task_group> tasks_;
+};
+
+Search::Search(const LeafMasks& masks) : masks_(masks), box_(masks.whole().box), diver_(masks) {}
+
+bool Search::run(std::span<Goal* const> goals, const Box& box, Budget& budget, unsigned threads) {
+  budget.count_call();
+  box_.assign({0, masks_.forest().cell_count()}, box);
+  if (std::exchange(restricted_before_, true)) {
+    restriction_.move_to(box_);
+  } else {
+    restriction_.begin(masks_.whole(), box_);
+  }
+  frontier_.reset(goals);
+  roots_.resize(std::max(roots_.size(), goals.size()));
+  roots_opened_ = 0;
+
+  Run run(*this, goals, budget);
+  run.open_roots();
+  run.work(diver_, threads == 1 ? -1 : masks_.tuning().serial_work);
+  if (frontier_.size() > 0 && budget.stop() == Stop::done) {
+    const auto allowed =
+        tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    const int wanted = static_cast<int>(std::min<std::size_t>(threads, allowed));
+    if (threads == 0 || wanted == tbb::this_task_arena::max_concurrency()) {
+      run.work_in_parallel();
+    } else {
+      if (!arena_ || arena_->max_concurrency() != wanted)
+        arena_ = std::make_unique<tbb::task_arena>(wanted);
+      arena_->execute([&] { run.work_in_parallel(); });
+    }
+  }
+  for (std::size_t goal = 0; goal < goals.size(); ++goal) {
+    if (bound(goal) != impossible) return false;
+  }
+  return true;
+}
+
+Cost Search::bound(std::size_t goal) const {
+  return goal < roots_opened_ ? frontier_.bound(goal) : -cost_range;
+}
+
+}  // namespace bbxp

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <tbb/task_arena.h>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "search/budget.hpp"
+#include "search/diver.hpp"
+#include "search/frontier.hpp"
+#include "search/goal.hpp"
+#include "search/leaf_masks.hpp"
+
+namespace bbxp {
+
+/// The oracle: offers each goal the rows of a box, until it wants none of the rest.
+/// One Search serves call after call, and a box close to the last one is cheap to set up.
+class Search {
+ public:
+  explicit Search(const LeafMasks& masks);
+
+  /// False if the budget ran out first. `threads` is as in QueryOptions.
+  bool run(std::span<Goal* const> goals, const Box& box, Budget& budget, unsigned threads);
+
+  /// During or after a run: no wanted row that the goal has not been offered costs less.
+  /// `impossible` if there is no such row.
+  [[nodiscard]] Cost bound(std::size_t goal) const;
+
+ private:
+  class Run;
+
+  const LeafMasks& masks_;
+  Box box_;
+  Restriction restriction_;
+  bool restricted_before_ = false;
+  std::vector<Subproblem> roots_;
+  std::size_t roots_opened_ = 0;
+  Frontier frontier_;
+  Diver diver_;
+  std::vector<std::unique_ptr<Diver>> spare_divers_;
+  std::unique_ptr<tbb::task_arena> arena_;
+};
+
+}  // namespace bbxp

@@ -1,0 +1,53 @@
+#include "search/settle.hpp"
+
+#include <utility>
+#include <vector>
+
+namespace bbxp {
+namespace {
+
+/// A split of the tree whose leaves differ most in the box, among the goal's own trees if any do.
+const Forest::Node* widest_split(const Forest& forest, Weights weights, const Box& box) {
+  const Forest::Tree* widest = nullptr;
+  std::pair<bool, double> widest_rank;
+  for (const Forest::Tree& tree : forest.trees) {
+    const Interval leaves = forest.extremes(tree, box);
+    const std::pair rank{weights[tree.output] != 0, leaves.hi - leaves.lo};
+    if (leaves.lo < leaves.hi && (widest == nullptr || rank > widest_rank)) {
+      widest = &tree;
+      widest_rank = rank;
+    }
+  }
+  return widest == nullptr ? nullptr : forest.dividing_split(*widest, box);
+}
+
+}  // namespace
+
+bool settle(const Forest& forest, Goal& goal, const Box& box, Budget& budget) {
+  Point point;
+  for (std::vector<Box> stack{box}; !stack.empty();) {
+    Box& top = stack.back();
+    const bool closed = goal.slab() != nullptr && !goal.slab()->narrow(top);
+    if (closed || goal.ceiling() == Goal::met || goal.rules_out(top)) {
+      stack.pop_back();
+      continue;
+    }
+    if (!budget.spend()) return false;
+    forest.first_point(top, point);
+    if (goal.offer(point)) continue;
+
+    const Forest::Node* const split = widest_split(forest, goal.weights(), top);
+    if (split == nullptr) {
+      // Every row of the box has the same prediction, so the one offered spoke for all.
+      stack.pop_back();
+      continue;
+    }
+    Box other = top;
+    forest.for_each_run(*split,
+                        [&](CellRange run, bool left) { (left ? top : other).remove(run); });
+    stack.push_back(std::move(other));
+  }
+  return true;
+}
+
+}  // namespace bbxp
