@@ -1,11 +1,11 @@
 #include "theory/condition_parser.hpp"
 
 #include <fmt/format.h>
-#include <rapidjson/document.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "bbxp/error.hpp"
@@ -80,13 +80,12 @@ class Scanner {
   }
 
   std::string take_quoted() {
-    rapidjson::MemoryStream stream(rest_.data(), rest_.size());
-    rapidjson::Document json;
-    if (json.ParseStream<rapidjson::kParseStopWhenDoneFlag>(stream).HasParseError()) {
-      fail("text in double quotes, as in JSON,");
-    }
-    advance(stream.Tell());
-    return {json.GetString(), json.GetStringLength()};
+    std::size_t end = 1;
+    while (end < rest_.size() && rest_[end] != '"') end += rest_[end] == '\\' ? 2 : 1;
+    const auto text = nlohmann::json::parse(rest_.substr(0, end + 1), nullptr, false);
+    if (text.is_discarded()) fail("text in double quotes, as in JSON,");
+    advance(end + 1);
+    return text.get<std::string>();
   }
 
   std::string_view rest_;

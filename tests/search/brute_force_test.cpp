@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <ostream>
 #include <random>
 #include <string>
 
@@ -22,6 +23,8 @@ struct Setting {
   Tuning tuning{};
   unsigned threads = 1;
 };
+
+std::ostream& operator<<(std::ostream& out, const Setting& setting) { return out << setting.name; }
 
 /// BBXP_TEST_SCALE multiplies the number of models, for a longer hunt or a slower build.
 std::uint32_t scaled(std::uint32_t models) {

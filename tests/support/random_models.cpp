@@ -105,7 +105,7 @@ class Generator {
     thresholds_.emplace_back();
     missing_style_.push_back(below(4));
     return ensemble_.features.emplace_back(
-        Feature{.name = "x" + std::to_string(thresholds_.size())});
+        Feature{.name = std::string("x").append(std::to_string(thresholds_.size()))});
   }
 
   std::size_t add_group() {
@@ -314,8 +314,12 @@ Term random_term(const RandomCase& random, std::mt19937& engine) {
     } else {
       const bool listed = engine() % 2 == 0;
       condition.kind = listed ? Condition::Kind::in : Condition::Kind::not_in;
+      // The last category may stand for all unseen ones, which no list can leave out.
+      const double last =
+          axis.values[axis.values.size() - (std::isnan(axis.values.back()) ? 2 : 1)];
       for (const double code : axis.values) {
-        if (!std::isnan(code) && (code == inside ? listed : engine() % 2 == 0)) {
+        if (!std::isnan(code) && (listed || code != last) &&
+            (code == inside ? listed : engine() % 2 == 0)) {
           condition.categories.push_back(static_cast<Code>(code));
         }
       }
