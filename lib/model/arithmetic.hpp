@@ -72,7 +72,7 @@ inline double margin_of_sum(const Model& model, std::size_t output, double sum) 
   sum = round_to(arithmetic.output, sum);
   const std::optional<double>& offset = model.usage().offset;
   if (!offset || arithmetic.offset_replaces_base) return sum;
-  return round_to(arithmetic.output, sum + *offset);
+  return round_to(arithmetic.output, sum + round_to(arithmetic.input, *offset));
 }
 
 }  // namespace bbxp

@@ -53,6 +53,10 @@ void read_class_labels(const Json& info, Ensemble& ensemble) {
 }
 
 void read_loss(const Json& info, Ensemble& ensemble) {
+  if (!info.find("params")) {
+    throw Error("the file does not name its loss function, so its link is unknown",
+                "Models from sum_models lack it; save the models that were trained.");
+  }
   const Objective& loss = find_objective(losses, info["params"]["loss_function"]["type"].string());
   ensemble.origin = fmt::format("CatBoost, {}", loss.name);
   ensemble.link.function = loss.link;

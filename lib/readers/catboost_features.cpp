@@ -16,6 +16,14 @@ constexpr const char* save_with_pool =
 /// The same 32 bits are written signed in splits and unsigned in the table.
 std::uint32_t hash_of(const Json& value) { return value.integer(INT32_MIN, UINT32_MAX); }
 
+bool nan_is_true(const Json& treatment) {
+  const std::string_view word = treatment.string();
+  if (word != "AsTrue" && word != "AsFalse" && word != "AsIs") {
+    treatment.fail(fmt::format("{} is none of AsTrue, AsFalse, AsIs", cite(word)));
+  }
+  return word == "AsTrue";
+}
+
 void refuse_unsupported(const Json& info) {
   if (!info.items_of("ctrs").empty()) {
     throw Error("the model uses target statistics (CTRs) of its categorical features",
@@ -56,7 +64,7 @@ CatboostFeatures::CatboostFeatures(Reading& reading, const Json& info,
   };
   for (const Json& entry : floats) {
     numerical_.push_back(
-        {take_column(entry, numerical_.size()), entry["nan_value_treatment"].string() == "AsTrue"});
+        {take_column(entry, numerical_.size()), nan_is_true(entry["nan_value_treatment"])});
   }
   for (const Json& entry : categoricals) {
     categorical_.push_back({take_column(entry, categorical_.size())});

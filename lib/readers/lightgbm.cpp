@@ -181,6 +181,12 @@ Ensemble read_lightgbm(Reading& reading, std::string_view text) {
                               ensemble.trees.size() % outputs});
   }
   read_objective(header, ensemble);
+  // The labels come last. Were they lost, cells that hold integer labels would pass for codes.
+  if (file.lacks_ending && !reading.options().codes &&
+      std::ranges::count(ensemble.features, Feature::Kind::categorical, &Feature::kind) > 0) {
+    throw Error("the file is truncated before the labels of its categories",
+                "Save it again, or give the categories as codes, with --codes.");
+  }
   try {
     pair_labels(reading, categories, ensemble);
   } catch (const Error& error) {

@@ -75,6 +75,7 @@ LightgbmText split_lightgbm(std::string_view text) {
     std::string_view line = take_until(text, '\n');
     line = line.substr(0, line.find_last_not_of(" \r") + 1);
     if (line == "end of trees" || line == "feature importances:") {  // Old files lack the first.
+      file.lacks_ending = file.lacks_ending || line == "end of trees";
       in_trees = false;
     } else if (in_trees && line.starts_with("Tree=")) {
       file.trees.emplace_back(number);
@@ -83,14 +84,15 @@ LightgbmText split_lightgbm(std::string_view text) {
       (file.trees.empty() ? file.header : file.trees.back()).add(line, number);
     } else if (line == "parameters:" || line == "end of parameters") {
       in_parameters = line == "parameters:";
+      file.lacks_ending = false;
     } else if (line.starts_with(parameter)) {
       line.remove_prefix(parameter.size());
       file.categorical_feature = take_until(line, ']');
     } else if (line.starts_with(pandas)) {
       file.pandas_categorical = line.substr(pandas.size());
+      file.lacks_ending = file.pandas_categorical.empty();
     }
   }
-  // The labels come last, so a file cut short after its trees could still be misread.
   if (in_trees || in_parameters) {
     throw Error(fmt::format(R"(the line "end of {}" is missing, so the file is truncated)",
                             in_trees ? "trees" : "parameters"),

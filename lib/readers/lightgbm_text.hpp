@@ -50,9 +50,10 @@ struct LightgbmText {
   std::vector<Block> trees{};
   std::string_view categorical_feature{};
   std::string_view pandas_categorical{};
+  bool lacks_ending = false;  ///< Neither parameters nor labels follow the trees.
 };
 
-/// Throws Error if the text is truncated.
+/// Throws Error if the text stops among the trees or the parameters.
 LightgbmText split_lightgbm(std::string_view text);
 
 }  // namespace bbxp::readers

@@ -24,6 +24,11 @@ bool is_ubjson(std::string_view bytes) {
 /// The tag of `ir_version`, which writers put first.
 bool is_onnx(std::string_view bytes) { return bytes.starts_with('\x08'); }
 
+bool is_lightgbm(std::string_view text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  return line.substr(0, line.find_last_not_of(" \r") + 1) == "tree";
+}
+
 Ensemble read_document(Reading& reading, const Document& document) {
   const Json root(document);
   if (root.is_object()) {
@@ -46,7 +51,7 @@ Ensemble read_any(Reading& reading, std::string_view bytes) {
   if (text.starts_with('{') || text.starts_with('[')) {
     return read_document(reading, parse_json(bytes));
   }
-  if (text.substr(0, text.find_first_of(" \r\n")) == "tree") return read_lightgbm(reading, bytes);
+  if (is_lightgbm(text)) return read_lightgbm(reading, bytes);
   refuse_bytes(text);
 }
 

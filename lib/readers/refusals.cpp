@@ -67,6 +67,9 @@ void refuse_known_bytes(std::string_view bytes) {
 
 void refuse_bytes(std::string_view bytes) {
   if (bytes.empty()) throw Error("the file is empty", "Save the model again.");
+  if (starts_with_any(bytes, {"//", "/*", "```"})) {
+    throw Error("a model file cannot start with a comment or a code fence", "Delete it.");
+  }
   const std::string_view line = bytes.substr(0, bytes.find('\n'));
   if (line.find('\0') == std::string_view::npos && !line.starts_with('<') &&
       line.find_first_of(",;\t") != std::string_view::npos) {
