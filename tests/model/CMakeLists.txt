@@ -1,0 +1,1 @@
+add_folder_test(model model_test.cpp validate_test.cpp)

@@ -1,0 +1,1 @@
+add_folder_test(text text_test.cpp)
