@@ -9,6 +9,7 @@ endif()
 option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BBXP_BENCHMARKS "Build the benchmarks" ${BUILD_TESTING})
 option(BBXP_WERROR "Treat warnings as errors" OFF)
+option(BBXP_FUZZ "Build the fuzzers, and everything with sanitizers; needs Clang" OFF)
 set(BBXP_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "Folder of reference models and data; the tests that need it are skipped without it")
 
@@ -20,6 +21,10 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # A fused multiply-add rounds once where the frameworks round twice.
   add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
                       -Wno-missing-field-initializers $<$<BOOL:${BBXP_WERROR}>:-Werror>)
+endif()
+
+if(BBXP_FUZZ)
+  include(cmake/fuzz.cmake)
 endif()
 
 include(GNUInstallDirs)
