@@ -1,0 +1,1 @@
+target_sources(bbxp PRIVATE conditions.cpp lp_writer.cpp milp.cpp trees.cpp)
