@@ -1,0 +1,12 @@
+find_package(benchmark REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+add_executable(bbxp_bench micro/generated.cpp micro/heap.cpp micro/main.cpp)
+target_link_libraries(bbxp_bench PRIVATE
+  bbxp benchmark::benchmark fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(bbxp_bench PRIVATE BBXP_EXAMPLES_DIR="${PROJECT_SOURCE_DIR}/examples")
+
+add_subdirectory(driver)
+
+add_executable(bbxp_cells driver/cells.cpp)
+target_link_libraries(bbxp_cells PRIVATE bbxp nlohmann_json::nlohmann_json)

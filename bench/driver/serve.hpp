@@ -1,0 +1,47 @@
+#pragma once
+
+// What the two drivers share: `DRIVER MODEL ROWS` answers each JSON line with a JSON line.
+
+#include <exception>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "bbxp/model_file.hpp"
+#include "bbxp/queries.hpp"
+#include "bbxp/table.hpp"
+
+namespace bbxp::bench {
+
+using Json = nlohmann::json;
+
+struct Subject {
+  Oracle oracle;  ///< In the margin's units, which all the peers share.
+  std::vector<Row> rows;
+
+  [[nodiscard]] const Row& row(const Json& request) const {
+    return rows.at(request.at("row").get<std::size_t>());
+  }
+};
+
+inline Subject load_subject(const std::string& model_file, const std::string& rows_file) {
+  const Model model = RowReader(rows_file, load_model(model_file)).model();
+  return {Oracle(model, {.margin = true}), read_rows(rows_file, model)};
+}
+
+using Handler = Json (*)(const Subject&, const Json& request);
+
+inline int serve(int argc, char** argv, Handler answer) try {
+  if (argc != 3) throw Error("usage: DRIVER MODEL ROWS, with requests on standard input");
+  const Subject subject = load_subject(argv[1], argv[2]);
+  for (std::string line; std::getline(std::cin, line);) {
+    std::cout << answer(subject, Json::parse(line)) << std::endl;
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}
+
+}  // namespace bbxp::bench

@@ -1,0 +1,1 @@
+"""Measures bbxp, alone and beside its peers. bench/run starts it."""

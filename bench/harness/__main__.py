@@ -1,0 +1,70 @@
+"""Measures bbxp. Each mode writes MODE.json and MODE.md, and exits with 1 if answers disagree."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import baseline, paper, peers, reference, scaling
+from .report import Report
+from .settings import Settings
+from .suite import ROOT, example_suite, folder_suite
+
+LIMITS = {"peers": 120.0, "paper": 10.0, "baseline": 10.0, "reference": 30.0, "scaling": 30.0}
+QUICK_LIMIT = 5.0
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("bench/run", description=__doc__)
+    add = parser.add_argument
+    add("mode", nargs="?", choices=LIMITS, help="default: peers, or baseline with --baseline")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--models", type=Path, metavar="FOLDER", help="has a manifest.json")
+    source.add_argument("--quick", action="store_true", help="use examples/, with short limits")
+    add("--only", action="append", metavar="WORD", help="only the models with this in their name")
+    add("--limit", type=float, metavar="S", help=f"for each query; default: {LIMITS}")
+    add("--frontier-limit", type=float, metavar="S", help="reference: for the frontier lines")
+    add("--jobs", type=int, default=1, metavar="N", help="peers: how many run at once")
+    add("--rows", type=int, default=5, metavar="N", help="paper, baseline: rows a model for G")
+    add("--baseline", type=Path, metavar="DRIVER", help="the bbxp_timing of another build")
+    add("--plots", type=Path, metavar="FOLDER", help="paper: for the figures; default: --out")
+    add("--out", type=Path, default=ROOT / "build-bench/results", metavar="FOLDER")
+    add("--programs", type=Path, default=ROOT / "build-bench/bin", metavar="FOLDER")
+    arguments = parser.parse_args()
+    arguments.mode = arguments.mode or ("baseline" if arguments.baseline else "peers")
+    if (arguments.mode == "baseline") != bool(arguments.baseline):
+        parser.error("the baseline mode and --baseline go together")
+    if arguments.models and not (arguments.models / "manifest.json").exists():
+        parser.error(f"{arguments.models} has no manifest.json")
+    return arguments
+
+
+def measure(arguments: argparse.Namespace, settings: Settings) -> Report:
+    match arguments.mode:
+        case "peers":
+            return peers.measure(settings, arguments.jobs)
+        case "paper":
+            return paper.measure(settings, arguments.rows, arguments.plots or settings.out)
+        case "baseline":
+            return baseline.measure(settings, arguments.baseline.resolve(), arguments.rows)
+        case "reference":
+            return reference.measure(settings, arguments.frontier_limit or settings.limit)
+        case _:
+            return scaling.measure(settings)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    suite = example_suite() if arguments.quick else folder_suite(arguments.models)
+    if arguments.only:
+        suite = suite.only(arguments.only)
+    limit = arguments.limit or (QUICK_LIMIT if arguments.quick else LIMITS[arguments.mode])
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    report = measure(arguments, Settings(suite, arguments.programs, arguments.out, limit))
+    if not any(report.tables.values()):
+        report.fail("no model was selected")
+    print(report.save(arguments.out / arguments.mode))
+    return 1 if report.failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

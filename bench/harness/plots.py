@@ -1,0 +1,83 @@
+"""The two figures of the paper's experiments."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, NullFormatter
+
+from .driver import Timing
+
+BLUE, ORANGE, GREY = "#2166ac", "#d95f02", "#666666"
+matplotlib.rcParams.update(
+    {
+        "axes.grid": True,
+        "axes.axisbelow": True,
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 10,
+        "font.size": 9,
+        "grid.color": "#e8e8e8",
+        "svg.fonttype": "none",
+        "svg.hashsalt": "bbxp",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    per_tree: tuple[float, float]
+    runs: list[Timing]
+
+    def percent(self, run: Timing) -> float:
+        return 100 * (run.bounds[1] - run.bounds[0]) / (self.per_tree[1] - self.per_tree[0])
+
+
+def panels(count: int) -> tuple[Any, Any]:
+    figure = Figure(figsize=(8, 3), layout="constrained")
+    return figure, figure.subplots(1, count, squeeze=False)[0]
+
+
+def save(figure: Any, file: Path) -> None:
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside lower center", ncols=len(labels), frameon=False)
+    figure.savefig(file, metadata={"Date": None})
+
+
+def radius(models: dict[str, dict[float, list[Timing]]], file: Path) -> None:
+    figure, (time, size) = panels(2)
+    for (name, runs), colour in zip(models.items(), (BLUE, ORANGE), strict=False):
+        seconds = [[run.seconds for run in rows] for rows in runs.values()]
+        features = [[len(run.term) for run in rows] for rows in runs.values()]
+        for axes, samples in ((time, seconds), (size, features)):
+            axes.plot(list(runs), list(map(fmean, samples)), "o-", color=colour, ms=4, label=name)
+            least, most = list(map(min, samples)), list(map(max, samples))
+            axes.fill_between(list(runs), least, most, color=colour, alpha=0.12, lw=0)
+            axes.set_xlabel("radius, %")
+    time.set(title="G's time a row: mean and extremes", yscale="log")
+    time.yaxis.set(major_formatter=EngFormatter("s"), minor_formatter=NullFormatter())
+    size.set(title="Features in the explanation", ylim=(0, None))
+    save(figure, file)
+
+
+def narrowing(models: dict[str, Narrowing], file: Path) -> None:
+    figure, row = panels(len(models))
+    for (name, model), axes in zip(models.items(), row, strict=True):
+        runs = sorted(model.runs, key=lambda run: run.seconds)
+        times = [run.seconds for run in runs]
+        for end in (0, 1):
+            hide = "_" * end  # The legend leaves out labels that start with an underscore.
+            bounds, reached = [r.bounds[end] for r in runs], [r.reached[end] for r in runs]
+            axes.axhline(model.per_tree[end], color=GREY, ls=":", label=f"{hide}per-tree interval")
+            axes.plot(times, bounds, ".-", color=BLUE, label=f"{hide}proved bound")
+            axes.plot(times, reached, ".-", color=ORANGE, label=f"{hide}reached by a witness")
+            axes.fill_between(times, bounds, reached, color=BLUE, alpha=0.1, lw=0)
+        axes.set(title=f"E on all of {name}", xscale="log")
+        axes.xaxis.set(major_formatter=EngFormatter("s"), minor_formatter=NullFormatter())
+        axes.yaxis.set_major_formatter(EngFormatter(sep=""))
+    row[0].set_ylabel("prediction")
+    save(figure, file)
