@@ -26,3 +26,9 @@ endforeach()
 if(BBXP_FUZZ)
   add_subdirectory(fuzz)
 endif()
+
+add_test(NAME Install.AnOutsideProgramFindsThePackage
+         COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}"
+                 "-DBUILD_DIR=${PROJECT_BINARY_DIR}" "-DGENERATOR=${CMAKE_GENERATOR}"
+                 "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${CMAKE_CXX_FLAGS}"
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/install_test.cmake")

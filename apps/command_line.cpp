@@ -1,0 +1,141 @@
+#include "command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <map>
+#include <memory>
+
+#include "flags.hpp"
+#include "report/layout.hpp"
+#include "text/names.hpp"
+
+namespace bbxp::cli {
+namespace {
+
+/// Leaves out double blank lines, and the lists of flags that exclude each other.
+class BriefHelp : public CLI::Formatter {
+ public:
+  BriefHelp() {
+    column_width(28);
+    label("SUBCOMMAND", "COMMAND");
+  }
+
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    std::string text = Formatter::make_help(app, std::move(name), mode);
+    for (std::size_t at = 0; (at = text.find("\n\n\n")) != std::string::npos;) text.erase(at, 1);
+    return text;
+  }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_type_name().empty() ? "" : ' ' + option->get_type_name();
+  }
+};
+
+using Commands = std::map<const CLI::App*, Command*>;
+
+Commands declare_commands(CLI::App& app, Options& options) {
+  Commands commands;
+  const auto add = [&](const char* name, Command* run, const char* purpose, const char* example) {
+    CLI::App* command = app.add_subcommand(name, purpose);
+    command->group("Commands")->footer(fmt::format("Example:\n  bbxp {} {}", name, example));
+    commands[command] = run;
+    return Flags(*command, options).model();
+  };
+  // clang-format off
+  add("info", run_info, "Describe a model and its features",
+      "examples/diabetes.json")
+      .loading().format();
+  add("predict", run_predict, "Predict rows as the model's own framework does",
+      "examples/diabetes.json examples/diabetes.csv --row 0-4")
+      .rows(true).expect().usage().format().threads();
+  add("explain", run_explain, "Find conditions of a row that guarantee its prediction",
+      "examples/diabetes.json examples/diabetes.csv --row 0 --tolerance 20%")
+      .rows(true).interval().interval_from_row().usage().format().threads().limits().order();
+  add("range", run_range, "Find the lowest and the highest prediction under conditions",
+      "examples/loan.json --where \"income > 2000\" --where \"status = self-employed\"")
+      .term().term_from_row().rows(false).usage().format().threads().limits();
+  add("check", run_check, "Prove a claim about predictions, or show a row that breaks it",
+      "examples/loan.json --where \"income > 2000\" --at-least 1500")
+      .term().by_position().interval().class_label().usage().format().threads().limits();
+  add("domain", run_domain, "Draft assumptions on the inputs from data, for --domain",
+      "examples/diabetes.json examples/diabetes.csv -o diabetes.domain")
+      .table("DATA", true).out_file().loading().missing();
+  // clang-format on
+  return commands;
+}
+
+void refuse_flag(const CLI::App& app, const CLI::App& command, const std::string& flag) {
+  std::vector<std::string> takers;
+  for (const CLI::App* other : app.get_subcommands({})) {
+    if (other->get_option_no_throw(flag)) takers.push_back(other->get_name());
+  }
+  if (!takers.empty()) {
+    throw Error(fmt::format("{} does not apply to {}", flag, command.get_name()),
+                fmt::format("It is for {}.", report::listed(takers)));
+  }
+  std::vector<std::string> flags;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->nonpositional()) flags.push_back(option->get_name());
+  }
+  throw Error(fmt::format("{} has no flag {}", command.get_name(), cite(flag)),
+              suggest_nearest(flag, flags));
+}
+
+/// A word that nothing took is the cause of whatever else the parser found wrong.
+void refuse_leftovers(const CLI::App& app) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  for (const std::string& word : app.remaining()) {
+    if (word == "--") continue;
+    if (word.starts_with('-'))
+      throw Error(cite(word) + " is not a command",
+                  "Put the command first, and its flags after it.");
+    throw Error(cite(word) + " is not a command",
+                suggest_nearest(word, names) + " See bbxp --help.");
+  }
+  for (const CLI::App* command : app.get_subcommands()) {
+    std::vector<std::string> words = command->remaining();
+    std::erase(words, "--");
+    for (const std::string& word : words) {
+      if (word.starts_with('-') && word != "-")
+        refuse_flag(app, *command, word.substr(0, word.find('=')));
+    }
+    if (words.empty()) continue;
+    throw Error(fmt::format("{} did not expect {}", command->get_name(), cite(words.front())),
+                "A flag takes one value: put quotes around one with spaces, and repeat the flag "
+                "for another.");
+  }
+}
+
+}  // namespace
+
+Request read_command_line(int argc, const char* const* argv) {
+  Request request;
+  CLI::App app("Explains the predictions of tree ensembles, with proof.", "bbxp");
+  app.formatter(std::make_shared<BriefHelp>());
+  app.set_version_flag("--version", "bbxp " BBXP_VERSION);
+  app.require_subcommand(0, 1);
+  const Commands commands = declare_commands(app, request.options);
+  app.footer("See bbxp COMMAND --help for a command's flags and an example.");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return {.reply = app.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return {.reply = std::string(version.what()) + '\n'};
+  } catch (const CLI::ParseError& error) {
+    refuse_leftovers(app);
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    throw Error(error.what(), fmt::format("See bbxp {}--help.",
+                                          chosen.empty() ? "" : chosen.front()->get_name() + ' '));
+  }
+  if (app.get_subcommands().empty()) {
+    throw Error("a command is needed, such as explain", "See bbxp --help.");
+  }
+  request.command = commands.at(app.get_subcommands().front());
+  return request;
+}
+
+}  // namespace bbxp::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "commands/commands.hpp"
+
+namespace bbxp::cli {
+
+struct Request {
+  Command* command = nullptr;  ///< Null after --help or --version,
+  std::string reply{};         ///< which have this as their answer.
+  Options options{};
+};
+
+/// Throws Error for bad usage.
+Request read_command_line(int argc, const char* const* argv);
+
+}  // namespace bbxp::cli

@@ -1,0 +1,27 @@
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "bbxp/domain_file.hpp"
+#include "commands/commands.hpp"
+#include "inputs.hpp"
+#include "out_file.hpp"
+#include "report/layout.hpp"
+
+namespace bbxp::cli {
+
+Status run_domain(const Options& options, Console& console) {
+  Inputs inputs(options, console.notices());
+  const Domain domain = draft_domain(inputs.reader(), console.notices());
+  write_out(options, console, [&](std::ostream& out) {
+    out << to_text(domain, inputs.model_as_saved(), inputs.model());
+  });
+  console.notice(fmt::format(
+      "drafted assumptions on {} and {}. They hold in this data; review them before you use them "
+      "with --domain.",
+      report::counted(domain.assumptions.size(), "feature"),
+      report::counted(domain.groups.size(), "one-hot group")));
+  return Status::answered;
+}
+
+}  // namespace bbxp::cli

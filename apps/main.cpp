@@ -1,0 +1,39 @@
+#include <tbb/global_control.h>
+
+#include <exception>
+#include <new>
+#include <optional>
+
+#include "command_line.hpp"
+
+namespace bbxp::cli {
+namespace {
+
+Status run(int argc, const char* const* argv, Console& console) {
+  try {
+    const Request request = read_command_line(argc, argv);
+    if (!request.command) {
+      console.print(request.reply);
+      return Status::answered;
+    }
+    // The library keeps to what TBB allows, which is one thread a core unless we say otherwise.
+    std::optional<tbb::global_control> allowance;
+    if (const unsigned threads = request.options.query.threads; threads > 1) {
+      allowance.emplace(tbb::global_control::max_allowed_parallelism, threads);
+    }
+    return request.command(request.options, console);
+  } catch (const std::bad_alloc&) {
+    console.error("out of memory");
+  } catch (const std::exception& error) {
+    console.error(error.what());
+  }
+  return Status::bad_input;
+}
+
+}  // namespace
+}  // namespace bbxp::cli
+
+int main(int argc, char** argv) {
+  bbxp::cli::Console console;
+  return static_cast<int>(console.finish(bbxp::cli::run(argc, argv, console)));
+}

@@ -1,0 +1,81 @@
+#include "bbxp/batch.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <exception>
+
+namespace bbxp::detail {
+namespace {
+
+/// Enough for the other threads to stay busy while the oldest item takes long.
+constexpr std::size_t jobs_per_thread = 64;
+
+/// An exception travels with its job, so that it overtakes no earlier result.
+struct Slot {
+  std::unique_ptr<Job> job{};
+  std::exception_ptr failure{};
+
+  template <class Step>
+  void attempt(const Step& step) {
+    if (failure) return;
+    try {
+      step();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  }
+};
+
+void run_pipeline(std::size_t threads, const std::function<std::unique_ptr<Job>()>& next) {
+  std::atomic<bool> failed = false;
+  std::exception_ptr first_failure;
+
+  const auto pull = [&](tbb::flow_control& control) {
+    Slot slot;
+    if (!failed) slot.attempt([&] { slot.job = next(); });
+    if (slot.failure) failed = true;
+    if (!slot.job && !slot.failure) control.stop();
+    return slot;
+  };
+  const auto answer = [](Slot slot) {
+    // Without isolation, a thread that waits inside one query could start on another item.
+    tbb::this_task_arena::isolate([&] { slot.attempt([&] { slot.job->answer(); }); });
+    return slot;
+  };
+  const auto deliver = [&](Slot slot) {
+    if (first_failure) return;
+    slot.attempt([&] { slot.job->deliver(); });
+    first_failure = slot.failure;
+    if (first_failure) failed = true;
+  };
+
+  using Mode = tbb::filter_mode;
+  tbb::parallel_pipeline(jobs_per_thread * threads,
+                         tbb::make_filter<void, Slot>(Mode::serial_in_order, pull) &
+                             tbb::make_filter<Slot, Slot>(Mode::parallel, answer) &
+                             tbb::make_filter<Slot, void>(Mode::serial_in_order, deliver));
+  if (first_failure) std::rethrow_exception(first_failure);
+}
+
+}  // namespace
+
+void run_jobs(unsigned threads, const std::function<std::unique_ptr<Job>()>& next) {
+  if (threads == 1) {
+    while (const std::unique_ptr<Job> job = next()) {
+      job->answer();
+      job->deliver();
+    }
+    return;
+  }
+  const std::size_t allowed =
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  const std::size_t used = threads == 0 ? allowed : std::min<std::size_t>(threads, allowed);
+  tbb::task_arena(static_cast<int>(used)).execute([&] { run_pipeline(used, next); });
+}
+
+}  // namespace bbxp::detail

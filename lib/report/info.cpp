@@ -1,0 +1,171 @@
+// What a model is made of.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "report/csv.hpp"
+#include "report/json_values.hpp"
+#include "report/layout.hpp"
+#include "report/report.hpp"
+#include "text/quoting.hpp"
+
+namespace bbxp::report {
+namespace {
+
+struct FeatureUse {
+  std::size_t splits = 0;
+  std::vector<double> thresholds{};  ///< Sorted, and each once.
+};
+
+struct Census {
+  std::size_t leaves = 0;
+  std::size_t depth = 0;
+  std::vector<FeatureUse> uses{};
+};
+
+Census take_census(const Model& model) {
+  Census census{.uses = std::vector<FeatureUse>(model.features().size())};
+  std::vector<std::size_t> depths;
+  for (const Tree& tree : model.ensemble().trees) {
+    depths.assign(tree.nodes.size(), 0);
+    for (std::size_t index = 0; index < tree.nodes.size(); ++index) {
+      const Node& node = tree.nodes[index];
+      if (node.is_leaf()) {
+        ++census.leaves;
+        census.depth = std::max(census.depth, depths[index]);
+        continue;
+      }
+      depths[node.left] = depths[node.right] = depths[index] + 1;
+      ++census.uses[node.feature].splits;
+      if (model.features()[node.feature].kind != Feature::Kind::categorical) {
+        census.uses[node.feature].thresholds.push_back(node.threshold);
+      }
+    }
+  }
+  for (auto& [splits, thresholds] : census.uses) {
+    std::ranges::sort(thresholds);
+    thresholds.erase(std::unique(thresholds.begin(), thresholds.end()), thresholds.end());
+  }
+  return census;
+}
+
+std::string name_of(Feature::Kind kind) {
+  constexpr std::array names{"numerical", "categorical", "boolean"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string name_of(Link::Function link) {
+  constexpr std::array names{"identity", "logistic", "exp",    "softplus", "signed_square",
+                             "step",     "softmax",  "argmax", "sort"};
+  return names.at(static_cast<std::size_t>(link));
+}
+
+std::string json_labels(const std::vector<std::string>& labels, LabelType type) {
+  return json::list(labels, [&](const std::string& text) { return json::label(text, type); });
+}
+
+/// As many of the labels as fit on a line.
+std::string some_labels(const std::vector<std::string>& labels) {
+  constexpr std::size_t room = 40;
+  std::string text;
+  for (std::size_t index = 0; index < labels.size(); ++index) {
+    if (text.size() > room) return fmt::format("{} and {} more", text, labels.size() - index);
+    text += (index == 0 ? "" : ", ") + printable(labels[index]);
+  }
+  return text;
+}
+
+std::string values_of(const Model& model, const Feature& feature, const FeatureUse& use) {
+  if (!feature.labels.empty()) return some_labels(feature.labels);
+  if (feature.kind == Feature::Kind::boolean) return "0, 1";
+  if (feature.kind == Feature::Kind::categorical) return "codes";
+  if (use.thresholds.empty()) return {};
+  const auto show = [&](double threshold) {
+    const bool is_float = model.ensemble().arithmetic.input == Precision::f32;
+    return is_float ? fmt::format("{}", static_cast<float>(threshold))
+                    : fmt::format("{:.7g}", threshold);
+  };
+  const std::string first = show(use.thresholds.front());
+  if (use.thresholds.size() == 1) return "1 threshold, at " + first;
+  return fmt::format("{} thresholds, from {} to {}", use.thresholds.size(), first,
+                     show(use.thresholds.back()));
+}
+
+std::string as_text(const Model& model, const Census& census) {
+  const Ensemble& ensemble = model.ensemble();
+  std::string text;
+  const auto add = [&](std::string_view title, const std::string& fact) {
+    text += fmt::format("{:<10}{}\n", title, fact);
+  };
+  if (!ensemble.origin.empty()) add("Model", printable(ensemble.origin));
+  add("Trees", fmt::format("{}, with {} leaves in all and a depth of up to {}",
+                           ensemble.trees.size(), census.leaves, census.depth));
+  add("Outputs",
+      fmt::format("{}, through the {} link", model.outputs(), name_of(ensemble.link.function)));
+  if (model.is_classifier()) add("Classes", some_labels(ensemble.classes.labels));
+  add("Features",
+      fmt::format("{}{}", model.features().size(),
+                  model.has_names() ? "" : ", without names: columns match by position"));
+
+  std::vector<Cells> lines{{"Feature", "Kind", "Splits", "Values"}};
+  for (std::size_t index = 0; index < census.uses.size(); ++index) {
+    const Feature& feature = model.features()[index];
+    lines.push_back({printable(feature.name),
+                     name_of(feature.kind) + (feature.never_missing ? ", never missing" : ""),
+                     std::to_string(census.uses[index].splits),
+                     values_of(model, feature, census.uses[index])});
+  }
+  return text + '\n' + columns(lines);
+}
+
+std::string as_json(const Model& model, const Census& census) {
+  const Ensemble& ensemble = model.ensemble();
+  const auto describe = [&](const Feature& feature) {
+    const FeatureUse& use = census.uses[&feature - model.features().data()];
+    json::Object entry;
+    entry.add("name", quote(feature.name))
+        .add("kind", quote(name_of(feature.kind)))
+        .add("never_missing", json::boolean(feature.never_missing))
+        .add("splits", std::to_string(use.splits))
+        .add("thresholds", std::to_string(use.thresholds.size()));
+    if (!feature.labels.empty())
+      entry.add("labels", json_labels(feature.labels, feature.label_type));
+    return entry.text();
+  };
+  json::Object object;
+  object.add("origin", quote(ensemble.origin))
+      .add("trees", std::to_string(ensemble.trees.size()))
+      .add("leaves", std::to_string(census.leaves))
+      .add("depth", std::to_string(census.depth))
+      .add("outputs", std::to_string(model.outputs()))
+      .add("link", quote(name_of(ensemble.link.function)));
+  if (model.is_classifier()) {
+    object.add("classes", json_labels(ensemble.classes.labels, ensemble.classes.label_type));
+  }
+  return object.add("features", json::list(model.features(), describe)).text() + '\n';
+}
+
+std::string as_csv(const Model& model, const Census& census) {
+  std::string text = "name,kind,never_missing,splits,thresholds,labels\n";
+  for (std::size_t index = 0; index < census.uses.size(); ++index) {
+    const Feature& feature = model.features()[index];
+    text += fmt::format(
+        "{},{},{},{},{},{}\n", csv_cell(feature.name), name_of(feature.kind), feature.never_missing,
+        census.uses[index].splits, census.uses[index].thresholds.size(),
+        feature.labels.empty() ? "" : csv_cell(json_labels(feature.labels, feature.label_type)));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string info(const Model& model, Format format) {
+  const Census census = take_census(model);
+  if (format == Format::json) return as_json(model, census);
+  return format == Format::csv ? as_csv(model, census) : as_text(model, census);
+}
+
+}  // namespace bbxp::report

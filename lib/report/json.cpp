@@ -1,0 +1,105 @@
+// Results as one JSON object a line.
+
+#include "report/json_values.hpp"
+#include "report/report.hpp"
+#include "text/quoting.hpp"
+
+namespace bbxp::report {
+namespace {
+
+using json::Object;
+
+Object begin(const Subject& subject) {
+  Object object;
+  if (subject.index) object.add("row", std::to_string(*subject.index));
+  if (subject.id) object.add("id", quote(*subject.id));
+  return object;
+}
+
+/// Adds what the claim assumes.
+Entry end(Object& object, const Subject& subject) {
+  const Usage& usage = subject.model.usage();
+  if (usage.offset) object.add("offset", json::number(*usage.offset));
+  if (usage.transform.function != Transform::Function::none) {
+    object.add("transform", quote(name_of(usage.transform)));
+  }
+  if (usage.missing) object.add("missing", json::number(*usage.missing));
+  if (!subject.domain.empty()) object.add("domain", quote(subject.domain));
+  return {.body = object.text() + '\n'};
+}
+
+Entry end_query(Object& object, const Subject& subject, Stop stop, const Statistics& statistics) {
+  object.add("stop", quote(name_of(stop)))
+      .add("seconds", json::number(statistics.seconds))
+      .add("calls", std::to_string(statistics.calls))
+      .add("nodes", std::to_string(statistics.nodes));
+  if (subject.output) object.add("output", std::to_string(*subject.output));
+  if (subject.margin) object.add("margin", json::boolean(true));
+  return end(object, subject);
+}
+
+std::string range_end(const Model& model, const RangeEnd& end) {
+  return Object()
+      .add("value", json::number(end.value))
+      .add("bound", json::number(end.bound))
+      .add("witness", json::witness(model, end.witness))
+      .text();
+}
+
+class JsonWriter final : public Writer {
+ public:
+  Entry prediction(const Subject& subject, const Prediction& prediction) const override {
+    Object object = begin(subject);
+    object.add("margins", json::list(prediction.margins, json::number))
+        .add("predictions", json::list(prediction.values, json::number));
+    if (prediction.class_index) {
+      const Classes& classes = subject.model.ensemble().classes;
+      object.add("label", json::label(classes.labels[*prediction.class_index], classes.label_type));
+    }
+    return end(object, subject);
+  }
+
+  Entry explanation(const Subject& subject, const Oracle& oracle, const Explanation& explanation,
+                    bool /*below_cutoff*/) const override {
+    const Model& model = subject.model;
+    Object object = begin(subject);
+    object.add("prediction", json::number(explanation.prediction));
+    if (model.is_classifier()) {
+      object.add("label", json::label(predicted_label(model, subject.row),
+                                      model.ensemble().classes.label_type));
+    }
+    const auto* interval = std::get_if<Interval>(&explanation.target);
+    object.add("interval", interval ? json::interval(*interval) : json::null)
+        .add("term", json::term(oracle, explanation.term))
+        .add("minimal", json::boolean(explanation.minimal));
+    return end_query(object, subject, explanation.stop, explanation.statistics);
+  }
+
+  Entry range(const Subject& subject, const Oracle& oracle, const Range& range,
+              std::span<const std::size_t> /*freed*/) const override {
+    Object object = begin(subject);
+    object.add("term", json::term(oracle, range.term))
+        .add("min", range_end(subject.model, range.min))
+        .add("max", range_end(subject.model, range.max))
+        .add("exact", json::boolean(range.exact));
+    return end_query(object, subject, range.stop, range.statistics);
+  }
+
+  Entry verdict(const Subject& subject, const Oracle& /*oracle*/, const Target& /*target*/,
+                const Verdict& verdict) const override {
+    Object object = begin(subject);
+    object.add("holds", verdict.holds ? json::boolean(*verdict.holds) : json::null)
+        .add("witness",
+             verdict.witness ? json::witness(subject.model, *verdict.witness) : json::null);
+    return end_query(object, subject, verdict.stop, verdict.statistics);
+  }
+};
+
+}  // namespace
+
+const Writer& json_writer() {
+  static const JsonWriter instance;
+  return instance;
+}
+
+}  // namespace bbxp::report

@@ -1,0 +1,121 @@
+#include "report/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <vector>
+
+#include "model/arithmetic.hpp"
+#include "report/layout.hpp"
+#include "text/numbers.hpp"
+#include "text/quoting.hpp"
+
+namespace bbxp::report {
+namespace {
+
+std::string between(const Interval& interval, const std::string& lo, const std::string& hi) {
+  if (interval.lo == interval.hi) return "exactly " + shortest(interval.lo);
+  if (interval.hi == infinity) return "at least " + lo;
+  if (interval.lo == -infinity) return "at most " + hi;
+  return fmt::format("between {} and {}", lo, hi);
+}
+
+}  // namespace
+
+std::string class_name(const Model& model, std::size_t index) {
+  return printable(model.ensemble().classes.labels.at(index));
+}
+
+std::string_view kind_of_score(const Model& model, bool margin) {
+  if (margin) return "margin";
+  const Link::Function link = model.ensemble().link.function;
+  const bool gives_probability =
+      link == Link::Function::logistic || link == Link::Function::softmax;
+  const bool transformed = model.usage().transform.function != Transform::Function::none;
+  return gives_probability && !transformed ? "probability" : "score";
+}
+
+std::string quantity(const Model& model, std::optional<std::size_t> output, bool margin) {
+  std::string noun = margin ? "margin" : "prediction";
+  if (model.outputs() == 1 && (margin || !model.is_classifier())) return noun;
+  if (!model.is_classifier()) return fmt::format("{} of output {}", noun, output.value_or(0));
+  return fmt::format("{} of class {}", kind_of_score(model, margin),
+                     class_name(model, model.outputs() == 1 ? 1 : output.value_or(0)));
+}
+
+std::string quantity(const Subject& subject) {
+  return quantity(subject.model, subject.output, subject.margin);
+}
+
+std::string class_with_score(const Subject& subject, RowView row) {
+  const Model& model = subject.model;
+  const Prediction prediction = model.predict(row);
+  const std::size_t index = prediction.class_index.value();
+  const std::vector<double>& scores = subject.margin ? prediction.margins : prediction.values;
+  std::string name = class_name(model, index);
+  if (scores.size() != model.outputs()) return name;
+
+  const double score = scores[model.outputs() == 1 ? 0 : index];
+  // A probability must not look like a tie or a certainty that it is not.
+  const std::string number = Digits{score, 0.5, 1}.nearest(score);
+  if (model.outputs() == 1 && index == 0 && !subject.margin) {
+    return fmt::format("{} (the {} is {})", name, quantity(subject), number);
+  }
+  return fmt::format("{} ({} {})", name, kind_of_score(model, subject.margin), number);
+}
+
+std::string within(const Interval& interval, const Digits& digits, bool below_cutoff) {
+  const std::string lo = digits.down(interval.lo);
+  if (!below_cutoff) return between(interval, lo, digits.up(interval.hi));
+  const std::string below = "below " + shortest(std::nextafter(interval.hi, infinity) + 0.0);
+  return interval.lo == -infinity ? below : fmt::format("at least {} and {}", lo, below);
+}
+
+std::string exactly_within(const Interval& interval) {
+  return between(interval, shortest(interval.lo), shortest(interval.hi));
+}
+
+std::string conditions(const Subject& subject, const Oracle& oracle, const Term& term) {
+  std::vector<Cells> lines;
+  if (!subject.row.empty()) lines.push_back({"Condition", "This row"});
+  for (const Condition& condition : term) {
+    Cells& cells = lines.emplace_back();
+    cells.push_back(printable(oracle.describe(condition, subject.row)));
+    if (subject.row.empty()) continue;
+    cells.push_back(printable(oracle.describe(subject.row, condition.feature)));
+  }
+  return fmt::format(
+      "{}:\n\n{}\n",
+      term.size() == 1 ? "this condition" : fmt::format("these {} conditions", term.size()),
+      columns(lines));
+}
+
+std::string under_term(const Subject& subject, const Oracle& oracle, const Term& term) {
+  if (term.empty()) return "for every possible row.\n";
+  return "for every row that meets " + conditions(subject, oracle, term);
+}
+
+std::string_view why_stopped(Stop stop) {
+  switch (stop) {
+    case Stop::time:
+      return "The time limit (--time-limit) ended the search";
+    case Stop::work:
+      return "The work limit (--work-limit) ended the search";
+    default:
+      return "The search was interrupted";
+  }
+}
+
+std::string assumptions(const Subject& subject, bool with_offset) {
+  const Usage& usage = subject.model.usage();
+  std::vector<std::string> parts;
+  if (!subject.domain.empty()) parts.push_back("the domain in " + printable(subject.domain));
+  if (usage.offset && with_offset) parts.push_back("an offset of " + shortest(*usage.offset));
+  if (usage.transform.function != Transform::Function::none) {
+    parts.push_back("the transform " + name_of(usage.transform));
+  }
+  if (usage.missing) parts.push_back(fmt::format("that {} means missing", *usage.missing));
+  return parts.empty() ? "" : fmt::format("This assumes {}.\n", listed(parts));
+}
+
+}  // namespace bbxp::report

@@ -1,0 +1,42 @@
+#pragma once
+
+// The phrases that text for people is made of. All of them are printable.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "report/digits.hpp"
+#include "report/report.hpp"
+
+namespace bbxp::report {
+
+std::string class_name(const Model& model, std::size_t index);
+
+/// What a classifier's numbers are: "probability", "score" or "margin".
+std::string_view kind_of_score(const Model& model, bool margin);
+
+/// What one output's number is: "prediction", "margin of output 2", "probability of class yes".
+std::string quantity(const Model& model, std::optional<std::size_t> output, bool margin);
+std::string quantity(const Subject& subject);
+
+/// "yes (probability 0.83)".
+std::string class_with_score(const Subject& subject, RowView row);
+
+/// "between 1 and 2", "at least 1", "below 2". The ends are rounded outward.
+std::string within(const Interval& interval, const Digits& digits, bool below_cutoff = false);
+/// The same with every digit.
+std::string exactly_within(const Interval& interval);
+
+/// "these 2 conditions:" and the conditions, beside the subject's values.
+std::string conditions(const Subject& subject, const Oracle& oracle, const Term& term);
+/// "for every row that meets" those, or "for every possible row."
+std::string under_term(const Subject& subject, const Oracle& oracle, const Term& term);
+
+/// "The time limit ended the search".
+std::string_view why_stopped(Stop stop);
+
+/// A line on the offset, transform, missing value and domain; empty if there is none of them.
+std::string assumptions(const Subject& subject, bool with_offset = true);
+
+}  // namespace bbxp::report

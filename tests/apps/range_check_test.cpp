@@ -1,0 +1,128 @@
+#include "shell.hpp"
+
+namespace bbxp::test {
+namespace {
+
+const std::string self_employed = " --where 'status = self-employed'";
+const std::string married = " --where 'married = 1'";
+
+class Range : public Shell {
+ protected:
+  [[nodiscard]] Json ends(const std::string& arguments) const {
+    const Json found = result("bbxp range " + arguments);
+    EXPECT_EQ(found.at("exact"), true);
+    for (const char* end : {"min", "max"})
+      EXPECT_EQ(found[end].at("bound"), found[end].at("value"));
+    return {found["min"]["value"], found["max"]["value"]};
+  }
+};
+
+TEST_F(Range, GivesTheSixLoanRanges) {
+  const std::string band = "examples/loan.json --where '2000 < income <= 3000'";
+  EXPECT_EQ(ends(band + self_employed + married), Json({2000, 2000}));
+  EXPECT_EQ(ends("examples/loan.json --where 'income <= 3000'" + self_employed + married),
+            Json({500, 2000}));
+  EXPECT_EQ(ends("examples/loan.json --where 'income > 2000'" + self_employed + married),
+            Json({2000, 2250}));
+  EXPECT_EQ(ends(band + married), Json({1500, 2000}));
+  EXPECT_EQ(ends(band + self_employed), Json({2000, 2100}));
+  EXPECT_EQ(ends("examples/loan.json"), Json({-100, 2500}));
+}
+
+TEST_F(Range, TakesItsTermFromARow) {
+  EXPECT_EQ(ends("--keep income --keep Married" + loan), Json({1500, 2000}));
+  EXPECT_EQ(ends(loan + "--free income"), Json({500, 2250}));
+  EXPECT_EQ(ends(loan + "--free income --where 'income > 1000'"), Json({1500, 2250}));
+  EXPECT_EQ(result("bbxp range" + loan + "--free status")["min"].at("witness"),
+            R"({"income": 2200, "status": "unemployed", "married": 1})"_json);
+  EXPECT_EQ(output("bbxp range" + loan + "--free status"),
+            "Row 0: the prediction is 2000.\n"
+            "It is between 1500 and 2000 for every row that differs from this one only in status.\n"
+            "This range is exact. These rows reach its ends (other features as in this row):\n"
+            "\n"
+            "  Feature   This row        Lowest: 1500   Highest: 2000\n"
+            "  status    self-employed   unemployed     self-employed\n");
+}
+
+TEST_F(Range, HasWitnessesThatPredictItsEnds) {
+  const std::string model = " conformance/xgb_cat_pandas/model.json ";
+  const Json found = result("bbxp range" + model);
+  for (const char* end : {"min", "max"}) {
+    std::string header = "id";
+    std::string cells = "0";
+    for (const auto& [name, value] : found[end].at("witness").items()) {
+      header += ',' + name;
+      cells += ",\"";
+      for (const char letter : value.is_string() ? value.get<std::string>() : value.dump()) {
+        cells.append(letter == '"' ? 2 : 1, letter);
+      }
+      cells += '"';
+    }
+    write("witness.csv", header.append("\n").append(cells));
+    EXPECT_EQ(result("bbxp predict" + model + "witness.csv")["predictions"][0],
+              found[end]["value"]);
+  }
+}
+
+TEST_F(Range, ShowsValuesAgainstBoundsWhenCutShort) {
+  write_hard_model();
+  const std::string command = "bbxp range hard.json --work-limit 20 --threads 1";
+  const Json found = result(command);
+  EXPECT_EQ(found.at("exact"), false);
+  EXPECT_EQ(found.at("stop"), "work");
+  EXPECT_LT(found["max"]["value"], found["max"]["bound"]);
+  EXPECT_LT(found["min"]["bound"], found["min"]["value"]);
+
+  const std::string text = output(command);
+  EXPECT_THAT(text, testing::ContainsRegex("Reached +Proven bound\n +Lowest +" +
+                                           found["min"]["value"].dump()));
+  EXPECT_THAT(text, HasSubstr("f119: "));
+  EXPECT_LT(lines_of(text).size(), 60);
+}
+
+TEST_F(Range, WritesCsv) {
+  const auto lines = lines_of(output("bbxp range" + loan + "--keep married --format csv"));
+  EXPECT_THAT(lines.at(0),
+              testing::StartsWith("row,term,min,max,min_bound,max_bound,exact,min_witness,"));
+  EXPECT_THAT(lines.at(1),
+              testing::StartsWith("0,married = 1,0,2250,0,2250,true,\"{\"\"income\"\": "));
+}
+
+using Check = Shell;
+
+TEST_F(Check, ConfirmsThePapersExplanation) {
+  const std::string command =
+      "bbxp check examples/loan.json --interval 2000,2250 --where 'income > 2000'" + self_employed +
+      married;
+  const Json found = result(command);
+  EXPECT_EQ(found.at("holds"), true);
+  EXPECT_EQ(found.at("witness"), nullptr);
+  EXPECT_THAT(output(command),
+              testing::StartsWith("Yes: the prediction is between 2000 and 2250 "));
+}
+
+TEST_F(Check, ShowsARowThatBreaksTheClaim) {
+  const std::string command =
+      "bbxp check examples/loan.json --interval 2000,2250 --where 'income > 2000'" + self_employed;
+  const Json found = result(command, 1);
+  EXPECT_EQ(found.at("holds"), false);
+  EXPECT_GT(found["witness"].at("income"), 3000);
+  EXPECT_EQ(found["witness"].at("married"), 0);
+  const std::string text = run(command).out;
+  EXPECT_THAT(text, testing::StartsWith("No: "));
+  EXPECT_THAT(text, HasSubstr("a row for which it is 2350"));
+  EXPECT_THAT(text, testing::ContainsRegex("married +0"));
+  EXPECT_THAT(run(command + " --format csv").out, HasSubstr("\nfalse,\"{"));
+}
+
+TEST_F(Check, IsUndecidedAtALimit) {
+  write_hard_model();
+  const std::string command = "bbxp check hard.json --at-most 30000 --work-limit 5 --threads 1";
+  const Json found = result(command, 3);
+  EXPECT_EQ(found.at("holds"), nullptr);
+  EXPECT_EQ(found.at("stop"), "work");
+  EXPECT_THAT(run(command).out, testing::StartsWith("Undecided: "));
+}
+
+}  // namespace
+}  // namespace bbxp::test

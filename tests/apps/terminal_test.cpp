@@ -1,0 +1,100 @@
+// The progress bar and Ctrl-C, with standard error on a pseudo-terminal.
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdlib>
+
+#include "shell.hpp"
+
+namespace bbxp::test {
+namespace {
+
+class Terminal : public Shell {
+ protected:
+  void SetUp() override {
+    ASSERT_TRUE(screen_ >= 0 && grantpt(screen_) == 0 && unlockpt(screen_) == 0);
+    device_ = ptsname(screen_);
+    kept_open_ = open(device_.c_str(), O_RDWR | O_NOCTTY | O_CLOEXEC);
+  }
+
+  ~Terminal() override {
+    close(kept_open_);
+    close(screen_);
+  }
+
+  [[nodiscard]] pid_t start_on_terminal(const std::string& command) const {
+    return start("exec " + command + " 2>" + device_);
+  }
+
+  /// Adds to `shown`; false if nothing came.
+  bool watch(int milliseconds) {
+    pollfd wanted{screen_, POLLIN, 0};
+    std::array<char, 4096> bytes{};
+    if (poll(&wanted, 1, milliseconds) != 1) return false;
+    const ssize_t size = ::read(screen_, bytes.data(), bytes.size());
+    shown.append(bytes.data(), std::max<ssize_t>(size, 0));
+    return size > 0;
+  }
+
+  /// Presses Ctrl-C once the bar shows that the work is under way.
+  Outcome interrupt(const std::string& command, const std::string& sign) {
+    const pid_t process = start_on_terminal(command);
+    while (shown.find(sign) == std::string::npos && watch(60'000)) continue;
+    EXPECT_THAT(shown, HasSubstr(sign));
+    kill(process, SIGINT);
+    Outcome outcome = wait_for(process);
+    while (watch(50)) continue;
+    EXPECT_EQ(outcome.status, 130);
+    EXPECT_THAT(shown, testing::EndsWith("\r\033[K"));
+    return outcome;
+  }
+
+  std::string shown;
+
+ private:
+  int screen_ = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+  int kept_open_ = -1;
+  std::string device_;
+};
+
+TEST_F(Terminal, CtrlCPrintsTheBoundsSoFar) {
+  write_hard_model();
+  const Json found = Json::parse(interrupt("bbxp range hard.json --format json", "%").out);
+  EXPECT_EQ(found.at("stop"), "interrupt");
+  EXPECT_EQ(found.at("exact"), false);
+  EXPECT_LT(found["max"]["value"], found["max"]["bound"]);
+}
+
+TEST_F(Terminal, CtrlCPrintsTheExplanationSoFar) {
+  write_hard_model();
+  const std::string command =
+      "bbxp explain hard.json hard.csv --no-header --at-most 25000 --format json";
+  const Json found = Json::parse(interrupt(command, "%").out);
+  EXPECT_EQ(found.at("stop"), "interrupt");
+  EXPECT_EQ(found.at("minimal"), false);
+  EXPECT_FALSE(found.at("term").empty());
+}
+
+TEST_F(Terminal, CtrlCEndsAWaitForInput) {
+  ASSERT_EQ(run("mkfifo pipe").status, 0);
+  const int pipe = open((folder / "pipe").c_str(), O_RDWR | O_CLOEXEC);
+  const std::string rows = "income,status,married\n2200,employed,1\n";
+  ASSERT_EQ(::write(pipe, rows.data(), rows.size()), rows.size());
+  EXPECT_EQ(interrupt("bbxp predict examples/loan.json - <pipe", "1 row done").out,
+            "row     prediction\n0       2000\n");
+  close(pipe);
+}
+
+TEST_F(Terminal, NoBarGoesToAFile) {
+  write_hard_model();
+  const Outcome outcome = run("bbxp range hard.json --time-limit 0.7 --threads 1 --format json");
+  EXPECT_EQ(Json::parse(outcome.out).at("stop"), "time");
+  EXPECT_EQ(outcome.err, "");
+}
+
+}  // namespace
+}  // namespace bbxp::test
