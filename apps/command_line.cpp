@@ -62,6 +62,9 @@ Commands declare_commands(CLI::App& app, Options& options) {
   add("domain", run_domain, "Draft assumptions on the inputs from data, for --domain",
       "examples/diabetes.json examples/diabetes.csv -o diabetes.domain")
       .table("DATA", true).out_file().loading().missing();
+  add("export", run_export, "Write a check or a range as an LP file, for a MILP solver",
+      "examples/loan.json --milp split --where \"income > 2000\" --end min -o loan.lp")
+      .term().term_from_row().rows(false).interval().interval_from_row().class_label().lp_file().usage();
   // clang-format on
   return commands;
 }

@@ -13,5 +13,6 @@ Command run_explain;
 Command run_range;
 Command run_check;
 Command run_domain;
+Command run_export;
 
 }  // namespace bbxp::cli

@@ -1,6 +1,7 @@
 #include "bbxp/batch.hpp"
 
 #include <tbb/global_control.h>
+#include <tbb/info.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
@@ -74,7 +75,8 @@ void run_jobs(unsigned threads, const std::function<std::unique_ptr<Job>()>& nex
   }
   const std::size_t allowed =
       tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-  const std::size_t used = threads == 0 ? allowed : std::min<std::size_t>(threads, allowed);
+  const std::size_t wanted = threads == 0 ? tbb::info::default_concurrency() : threads;
+  const std::size_t used = std::min(wanted, allowed);
   tbb::task_arena(static_cast<int>(used)).execute([&] { run_pipeline(used, next); });
 }
 

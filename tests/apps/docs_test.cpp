@@ -130,7 +130,7 @@ TEST_F(Help, EachCommandHasAnExampleThatWorksAndFlagsThatTheReferenceNames) {
     commands.push_back(line->substr(2, line->find(' ', 2) - 2));
   }
   EXPECT_THAT(commands, testing::IsSupersetOf(
-                            {"info", "predict", "explain", "range", "check", "domain"}));
+                            {"info", "predict", "explain", "range", "check", "domain", "export"}));
 
   for (const std::string& command : commands) {
     const std::vector<std::string> help = lines_of(output("bbxp " + command + " --help"));

@@ -46,6 +46,8 @@ TEST_F(Flags, BadUsageGetsOneLineThatNamesTheCause) {
       {"bbxp check" + model, "Add --interval"},
       {"bbxp check" + model + "--tolerance 5", "--tolerance does not apply to check"},
       {"bbxp check" + model + "--class yes", "--class needs a classifier"},
+      {"bbxp export" + model, "export needs a question"},
+      {"bbxp export" + model + "--end min --at-least 1", "excludes"},
   };
   for (const auto& [command, words] : cases) {
     EXPECT_THAT(lines_of(refusal(command)), testing::ElementsAre(HasSubstr(words))) << command;

@@ -124,5 +124,33 @@ TEST_F(Check, IsUndecidedAtALimit) {
   EXPECT_THAT(run(command).out, testing::StartsWith("Undecided: "));
 }
 
+using Export = Shell;
+
+TEST_F(Export, WritesTheSameToAFileAndToStandardOutput) {
+  const std::string command =
+      "bbxp export examples/loan.json --milp paper --where 'income > 2000' ";
+  EXPECT_EQ(output(command + "--end max -o max.lp"), "");
+  EXPECT_THAT(read("max.lp"), HasSubstr("Maximize"));
+  EXPECT_EQ(output(command + "--end max"), read("max.lp"));
+  EXPECT_THAT(output(command + "--end min"), HasSubstr("Minimize"));
+  EXPECT_NE(output(command + "--at-least 1500 --epsilon 1"), output(command + "--at-least 1500"));
+}
+
+TEST_F(Export, TakesItsQueryFromOneRow) {
+  EXPECT_EQ(output("bbxp export" + loan + "--keep status --tolerance 100"),
+            output("bbxp export examples/loan.json --interval 1900,2100" + self_employed));
+  EXPECT_THAT(refusal("bbxp export" + diabetes + "--keep age --end min"), HasSubstr("--row N"));
+}
+
+TEST_F(Export, LosesNoFile) {
+  write("kept.lp", "old");
+  EXPECT_THAT(refusal("bbxp export examples/loan.json --end min --where 'income < 0' --where "
+                      "'income > 1' -o kept.lp"),
+              HasSubstr("no row"));
+  EXPECT_EQ(read("kept.lp"), "old");
+  EXPECT_THAT(refusal("bbxp export examples/loan.json --end min -o ./examples/loan.json"),
+              HasSubstr("would replace this input"));
+}
+
 }  // namespace
 }  // namespace bbxp::test

@@ -1,0 +1,43 @@
+#include "commands/commands.hpp"
+#include "out_file.hpp"
+#include "questions.hpp"
+
+namespace bbxp::cli {
+namespace {
+
+Record only_row(Inputs& inputs) {
+  std::optional<Record> record = inputs.next_row();
+  if (!record || inputs.next_row()) {
+    throw Error("an LP file holds the query of exactly one row", "Choose it with --row N.");
+  }
+  if (record->problem) throw Error(*record->problem);
+  return std::move(*record);
+}
+
+}  // namespace
+
+Status run_export(const Options& options, Console& console) {
+  if (options.target.empty() && !options.end) {
+    throw Error("export needs a question",
+                "Add an interval or --class for a check, or --end min|max for a range.");
+  }
+  if (options.rows_file && options.keep.empty() && options.free.empty() &&
+      !options.target.needs_row()) {
+    throw Error("nothing in this query comes from the rows",
+                "Add --keep or --free, or leave them out.");
+  }
+  Inputs inputs(options, console.notices());
+  note_missing_offset(inputs, console.notices());
+  const Record record = options.rows_file ? only_row(inputs) : Record{};
+  const Oracle oracle = with_offset_of(oracle_for(inputs, options.target.label.has_value()),
+                                       inputs.model_for(record));
+  const Term term = TermFlags(options, oracle).term(oracle, record.row);
+
+  write_out(options, console, [&](std::ostream& out) {
+    if (options.end) return write_lp(out, oracle, term, *options.end, options.lp);
+    write_lp(out, oracle, term, goal_of(options.target, oracle, record.row).target, options.lp);
+  });
+  return Status::answered;
+}
+
+}  // namespace bbxp::cli
