@@ -92,11 +92,9 @@ void refuse_leftovers(const CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;
-    if (word.starts_with('-'))
-      throw Error(cite(word) + " is not a command",
-                  "Put the command first, and its flags after it.");
-    throw Error(cite(word) + " is not a command",
-                suggest_nearest(word, names) + " See bbxp --help.");
+    throw Error(
+        cite(word) + " is not a command",
+        fmt::format("Start with one of these: {}. See bbxp --help.", fmt::join(names, ", ")));
   }
   for (const CLI::App* command : app.get_subcommands()) {
     std::vector<std::string> words = command->remaining();
@@ -106,10 +104,31 @@ void refuse_leftovers(const CLI::App& app) {
         refuse_flag(app, *command, word.substr(0, word.find('=')));
     }
     if (words.empty()) continue;
+    if (words.front().ends_with(".csv") && !command->get_option_no_throw("--no-header")) {
+      refuse_flag(app, *command, "ROWS");
+    }
     throw Error(fmt::format("{} did not expect {}", command->get_name(), cite(words.front())),
                 "A flag takes one value: put quotes around one with spaces, and repeat the flag "
                 "for another.");
   }
+}
+
+/// In plainer words than the parser's own.
+Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  if (chosen.empty()) return Error(error.what(), "See bbxp --help.");
+  if (dynamic_cast<const CLI::ExcludesError*>(&error))
+    return Error(error.what(), "Give only one of the two.");
+  const std::string see_help = fmt::format("See bbxp {} --help.", chosen.front()->get_name());
+  const std::string_view message = error.what();
+  for (const CLI::Option* option : chosen.front()->get_options()) {
+    const std::string name = option->get_name();
+    if (!dynamic_cast<const CLI::ArgumentMismatch*>(&error) || !message.starts_with(name + ':'))
+      continue;
+    if (option->count() > 1) return Error(name + " is given more than once", "Keep one.");
+    return Error(fmt::format("{} needs a value: {}", name, option->get_type_name()), see_help);
+  }
+  return Error(error.what(), see_help);
 }
 
 }  // namespace
@@ -130,9 +149,7 @@ Request read_command_line(int argc, const char* const* argv) {
     return {.reply = std::string(version.what()) + '\n'};
   } catch (const CLI::ParseError& error) {
     refuse_leftovers(app);
-    const std::vector<CLI::App*> chosen = app.get_subcommands();
-    throw Error(error.what(), fmt::format("See bbxp {}--help.",
-                                          chosen.empty() ? "" : chosen.front()->get_name() + ' '));
+    throw usage_error(app, error);
   }
   if (app.get_subcommands().empty()) {
     throw Error("a command is needed, such as explain", "See bbxp --help.");

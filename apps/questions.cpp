@@ -27,6 +27,38 @@ Class class_called(const Model& model, const std::string& label) {
                   : fmt::format("Its classes are {}.", fmt::join(classes.labels, ", ")));
 }
 
+std::optional<Condition> as_condition(const Oracle& oracle, std::string_view text) {
+  try {
+    return oracle.parse(text);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+/// Reads one condition, or several with "and" between them. A name or a label may hold that word.
+void add_conditions(const Oracle& oracle, std::string_view text, Term& term) {
+  constexpr std::string_view joint = " and ";
+  for (std::size_t end = text.find(joint); end != std::string_view::npos;) {
+    const std::optional<Condition> first = as_condition(oracle, text.substr(0, end));
+    if (first && !as_condition(oracle, text)) {
+      term.push_back(*first);
+      text.remove_prefix(end + joint.size());
+      end = text.find(joint);
+    } else {
+      end = text.find(joint, end + 1);
+    }
+  }
+  try {
+    term.push_back(oracle.parse(text));
+  } catch (const Error& error) {
+    Problem problem = error.problem();
+    if (!oracle.model().has_names() && problem.cause.starts_with("the model has no feature")) {
+      problem.remedy = "It has no names: write f0, f1, ... or take a table's with --names FILE.";
+    }
+    throw Error(problem);
+  }
+}
+
 Goal band_around(double prediction, std::span<const double> cutoffs) {
   Interval band;
   for (const double cutoff : cutoffs) {
@@ -78,7 +110,7 @@ Goal goal_of(const TargetOptions& flags, const Oracle& oracle, RowView row) {
 }
 
 TermFlags::TermFlags(const Options& options, const Oracle& oracle) : frees_(!options.free.empty()) {
-  for (const std::string& text : options.where) where_.push_back(oracle.parse(text));
+  for (const std::string& text : options.where) add_conditions(oracle, text, where_);
   for (const std::string& name : frees_ ? options.free : options.keep) {
     const std::size_t feature = oracle.feature(name);
     if (std::ranges::find(named_, feature) == named_.end()) named_.push_back(feature);

@@ -29,6 +29,17 @@ TEST_F(Range, GivesTheSixLoanRanges) {
   EXPECT_EQ(ends("examples/loan.json"), Json({-100, 2500}));
 }
 
+TEST_F(Range, TakesConditionsJoinedByAnd) {
+  EXPECT_EQ(ends("examples/loan.json --where '2000 < income <= 3000 and married = 1'"),
+            Json({1500, 2000}));
+  write(
+      "and.json",
+      R"({"bbxp_model": 1, "features": [{"name": "a and b", "labels": ["x", "x and y"]}, {"name": "c"}],
+    "trees": [{"if": "a and b", "in": ["x"], "then": 1, "else": 2}, {"if": "c", "<=": 0, "then": 10, "else": 20}]})");
+  EXPECT_EQ(ends("and.json --where 'a and b = x and c > 0'"), Json({21, 21}));
+  EXPECT_EQ(ends(R"(and.json --where 'c > 0 and a and b = "x and y"')"), Json({22, 22}));
+}
+
 TEST_F(Range, TakesItsTermFromARow) {
   EXPECT_EQ(ends("--keep income --keep Married" + loan), Json({1500, 2000}));
   EXPECT_EQ(ends(loan + "--free income"), Json({500, 2250}));

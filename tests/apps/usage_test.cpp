@@ -102,6 +102,7 @@ TEST_F(Assumptions, AModelWithoutNamesTakesThemFromTheHeader) {
   EXPECT_EQ(result("bbxp check nameless.json --names ages.csv --where 'age <= 25' --at-least 1")
                 .at("holds"),
             true);
+  EXPECT_THAT(refusal("bbxp range nameless.json --where 'age <= 25'"), HasSubstr("--names FILE"));
   for (const std::string name : {"age", "f0"}) {
     EXPECT_EQ(result("bbxp range nameless.json ages.csv --row 1 --keep " + name)["max"]["value"],
               0);
