@@ -133,8 +133,10 @@ void check_sums(const Ensemble& ensemble) {
     sizes[tree.output] += largest;
   }
   const Arithmetic& arithmetic = ensemble.arithmetic;
+  const double stretch = std::max(1.0, std::abs(arithmetic.scale)) *
+                         std::max(1.0, ensemble.link.slope) / std::min(1.0, ensemble.link.divisor);
   for (const double size : sizes) {
-    const double room = 8 * size * std::max(1.0, std::abs(arithmetic.scale));
+    const double room = 8 * size * stretch;
     if (!std::isfinite(round_to(arithmetic.output, round_to(arithmetic.sum, room)))) {
       throw Error("the base is not finite, or the leaves are so large that their sum overflows");
     }

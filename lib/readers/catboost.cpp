@@ -75,7 +75,7 @@ void read_loss(const Json& info, Ensemble& ensemble) {
 void add_oblivious_tree(Reading& reading, const CatboostFeatures& features, const Json& tree,
                         Ensemble& ensemble) {
   constexpr std::size_t deepest = 24;
-  const std::vector<Json> splits = tree.items_of("splits");
+  std::vector<Json> splits = tree.items_of("splits");
   if (splits.size() > deepest)
     tree.fail(fmt::format("the tree passes the depth limit of {}", deepest));
   const std::size_t outputs = ensemble.base.size();
@@ -84,8 +84,9 @@ void add_oblivious_tree(Reading& reading, const CatboostFeatures& features, cons
 
   std::vector<Node> shape;
   shape.reserve(2 * leaves - 1);
-  for (auto split = splits.rbegin(); split != splits.rend(); ++split) {
-    Node node = features.read_split(*split, 2 * shape.size() + 1, 2 * shape.size() + 2);
+  std::ranges::reverse(splits);
+  for (const Json& split : splits) {
+    Node node = features.read_split(split, 2 * shape.size() + 1, 2 * shape.size() + 2);
     for (const std::size_t level_end = 2 * shape.size() + 1; shape.size() < level_end;) {
       shape.push_back(node);
       node.left += 2;

@@ -41,6 +41,7 @@ TEST(Validate, RefusesMalformedFeaturesAndOutputs) {
   expect_refused("no output", [](Ensemble& e) { e.base.clear(); });
   expect_refused("3 classes", [](Ensemble& e) { e.classes.labels = {"a", "b", "c"}; });
   expect_refused("positive", [](Ensemble& e) { e.link.slope = -1; });
+  expect_refused("overflows", [](Ensemble& e) { e.link.slope = 1e308; });
   expect_refused("base last", [](Ensemble& e) { e.arithmetic.scale = 2; });
 }
 
