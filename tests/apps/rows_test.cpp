@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "shell.hpp"
 
 namespace bbxp::test {
@@ -116,7 +118,7 @@ TEST_F(Rows, KeepFormulasAndControlCharactersAsText) {
     for (const std::string command :
          {"predict", "explain", "range --free \"$(head -n 1 odd.csv | cut -d, -f1)\""}) {
       const Outcome outcome =
-          run("bbxp " + command + " odd.json odd.csv --id name --format " + format);
+          run(fmt::format("bbxp {} odd.json odd.csv --id name --format {}", command, format));
       EXPECT_THAT(outcome.out, HasSubstr("SUM(A1)\\u001b[1m"));
       EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr("\x1b")));
     }
