@@ -37,11 +37,6 @@ class Narrowing:
         return 100 * (run.bounds[1] - run.bounds[0]) / (self.per_tree[1] - self.per_tree[0])
 
 
-def panels(count: int) -> tuple[Any, Any]:
-    figure = Figure(figsize=(8, 3), layout="constrained")
-    return figure, figure.subplots(1, count, squeeze=False)[0]
-
-
 def save(figure: Any, file: Path) -> None:
     handles, labels = figure.axes[0].get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside lower center", ncols=len(labels), frameon=False)
@@ -49,7 +44,8 @@ def save(figure: Any, file: Path) -> None:
 
 
 def radius(models: dict[str, dict[float, list[Timing]]], file: Path) -> None:
-    figure, (time, size) = panels(2)
+    figure = Figure(figsize=(8, 3), layout="constrained")
+    time, size = figure.subplots(1, 2)
     for (name, runs), colour in zip(models.items(), (BLUE, ORANGE), strict=False):
         seconds = [[run.seconds for run in rows] for rows in runs.values()]
         features = [[len(run.term) for run in rows] for rows in runs.values()]
@@ -65,19 +61,21 @@ def radius(models: dict[str, dict[float, list[Timing]]], file: Path) -> None:
 
 
 def narrowing(models: dict[str, Narrowing], file: Path) -> None:
-    figure, row = panels(len(models))
-    for (name, model), axes in zip(models.items(), row, strict=True):
+    """Each end has a panel of its own, as it moves little beside the distance to the other."""
+    figure = Figure(figsize=(8, 4.2), layout="constrained")
+    columns = figure.subplots(2, len(models), sharex="col", squeeze=False).T
+    for (name, model), (top, bottom) in zip(models.items(), columns, strict=True):
         runs = sorted(model.runs, key=lambda run: run.seconds)
         times = [run.seconds for run in runs]
-        for end in (0, 1):
-            hide = "_" * end  # The legend leaves out labels that start with an underscore.
+        for end, axes in enumerate((bottom, top)):
             bounds, reached = [r.bounds[end] for r in runs], [r.reached[end] for r in runs]
-            axes.axhline(model.per_tree[end], color=GREY, ls=":", label=f"{hide}per-tree interval")
-            axes.plot(times, bounds, ".-", color=BLUE, label=f"{hide}proved bound")
-            axes.plot(times, reached, ".-", color=ORANGE, label=f"{hide}reached by a witness")
+            axes.axhline(model.per_tree[end], color=GREY, ls=":", label="per-tree extremes")
+            axes.plot(times, bounds, ".-", color=BLUE, label="proved bound")
+            axes.plot(times, reached, ".-", color=ORANGE, label="reached by a witness")
             axes.fill_between(times, bounds, reached, color=BLUE, alpha=0.1, lw=0)
-        axes.set(title=f"E on all of {name}", xscale="log")
-        axes.xaxis.set(major_formatter=EngFormatter("s"), minor_formatter=NullFormatter())
-        axes.yaxis.set_major_formatter(EngFormatter(sep=""))
-    row[0].set_ylabel("prediction")
+            axes.yaxis.set_major_formatter(EngFormatter(sep=""))
+        top.set(title=f"E on all of {name}", xscale="log")
+        bottom.xaxis.set(major_formatter=EngFormatter("s"), minor_formatter=NullFormatter())
+    columns[0][0].set_ylabel("greatest prediction")
+    columns[0][1].set_ylabel("least prediction")
     save(figure, file)
