@@ -54,6 +54,9 @@ def radius(models: dict[str, dict[float, list[Timing]]], file: Path) -> None:
             least, most = list(map(min, samples)), list(map(max, samples))
             axes.fill_between(list(runs), least, most, color=colour, alpha=0.12, lw=0)
             axes.set_xlabel("radius, %")
+        if stopped := [at for at, rows in runs.items() if not all(run.done for run in rows)]:
+            means = [fmean(run.seconds for run in runs[at]) for at in stopped]
+            time.plot(stopped, means, "^", color=colour, ms=8, label="some rows met the limit")
     time.set(title="G's time a row: mean and extremes", yscale="log")
     time.yaxis.set(major_formatter=EngFormatter("s"), minor_formatter=NullFormatter())
     size.set(title="Features in the explanation", ylim=(0, None))
@@ -74,6 +77,9 @@ def narrowing(models: dict[str, Narrowing], file: Path) -> None:
             axes.plot(times, reached, ".-", color=ORANGE, label="reached by a witness")
             axes.fill_between(times, bounds, reached, color=BLUE, alpha=0.1, lw=0)
             axes.yaxis.set_major_formatter(EngFormatter(sep=""))
+            # The first witnesses can be far off, and would flatten all the rest.
+            if room := model.per_tree[end] - reached[-1]:
+                axes.set_ylim(sorted((model.per_tree[end] + room / 8, reached[-1] - room / 2)))
         top.set(title=f"E on all of {name}", xscale="log")
         bottom.xaxis.set(major_formatter=EngFormatter("s"), minor_formatter=NullFormatter())
     columns[0][0].set_ylabel("greatest prediction")

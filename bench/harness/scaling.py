@@ -4,7 +4,7 @@ import subprocess
 import time
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import fmean, geometric_mean, median
 from tempfile import TemporaryDirectory
 
 from .driver import peak_megabytes
@@ -87,7 +87,9 @@ def many_rows(settings: Settings, table: Path, report: Report) -> None:
     paper = settings.suite.paper
     for subject in paper[:: max(1, len(paper) // TABLE_MODELS)]:
         with settings.timer(subject) as timer:
-            a_row = timer.time(Query(subject, radius=PAPER_RADIUS), settings.limit).seconds
+            count = len(timer.ask("describe")["rows"])
+            queries = [Query(subject, row, PAPER_RADIUS) for row in range(count)]
+            a_row = fmean(timer.time(q, settings.limit, repeat_seconds=0).seconds for q in queries)
         rows = min(max(round(TABLE_SECONDS / a_row / 100), 1), 1000) * 100
         command = explain_command(settings, subject, table, rows)
         rounds = [(seconds_of(command, 1), seconds_of(command, 2)) for _ in range(TABLE_ROUNDS)]

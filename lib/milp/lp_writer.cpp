@@ -27,7 +27,9 @@ Linear& Linear::add(const Linear& other, double factor) {
 }
 
 Linear& Linear::add(const std::string& variable, double factor) {
-  if ((coefficients[variable] += factor) == 0) coefficients.erase(variable);
+  const auto term = coefficients.try_emplace(variable).first;
+  term->second += factor;
+  if (term->second == 0) coefficients.erase(term);
   return *this;
 }
 
