@@ -1,7 +1,6 @@
 # The libraries that libbbxp links. The installed package includes this file too.
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
 
 foreach(name csv utf8proc)
   if(NOT TARGET bbxp::${name})

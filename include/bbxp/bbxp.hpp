@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bbxp/batch.hpp"
 #include "bbxp/domain_file.hpp"
 #include "bbxp/error.hpp"
 #include "bbxp/milp.hpp"

@@ -26,7 +26,8 @@ double scale_of(const Model& model) {
 Linear margin_of(const Model& model, std::size_t output) {
   Linear margin{.constant = base_of(model, output)};
   if (!model.ensemble().arithmetic.offset_replaces_base) {
-    margin.constant += model.usage().offset.value_or(0);
+    margin.constant +=
+        round_to(model.ensemble().arithmetic.input, model.usage().offset.value_or(0));
   }
   return margin.add("FW", scale_of(model));
 }
@@ -49,10 +50,11 @@ Interval write_model(LpWriter& lp, const Oracle& oracle, std::size_t output, con
   const Forest& forest = theory.forest();
   Linear sum;
   Interval reach{0, 0};
+  const ForestInBox reached(forest, box);
   for (std::size_t tree = 0; tree < forest.trees.size(); ++tree) {
     if (forest.trees[tree].output != output) continue;
     sum.add(milp::write_tree(lp, conditions, forest, tree, formulation));
-    const Interval extremes = forest.extremes(forest.trees[tree], box);
+    const Interval extremes = reached.extremes(forest.trees[tree]);
     reach = {reach.lo + extremes.lo, reach.hi + extremes.hi};
   }
   lp.define("FW", sum);

@@ -1,2 +1,2 @@
 target_sources(bbxp PRIVATE
-  check.cpp escapes.cpp explain.cpp inquiry.cpp oracle.cpp outputs.cpp range.cpp)
+  batch.cpp check.cpp drop_order.cpp escapes.cpp explain.cpp inquiry.cpp oracle.cpp outputs.cpp range.cpp scouts.cpp)

@@ -50,7 +50,9 @@ Verdict check(Workbench& bench, const Term& term, const Target& target,
       });
     }
     if (bench.search.run(goals, box, budget, options.threads)) verdict.holds = true;
-    if (escapes.witness() != nullptr) witness = *escapes.witness();
+    for (std::size_t goal = 0; goal < goals.size(); ++goal) {
+      if (escapes.witness(goal) != nullptr) witness = *escapes.witness(goal);
+    }
   }
   if (witness) {
     verdict.holds = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "model/arithmetic.hpp"
 #include "model/link.hpp"
@@ -15,13 +16,22 @@ class Escapes::Escape : public Goal {
   explicit Escape(Escapes& all) : all_(all), weights_(all.oracle_.model().outputs()) {}
 
   virtual void aim(const Box& /*box*/) {}
+  Point& witness() { return witness_; }
 
   [[nodiscard]] Weights weights() const final { return weights_; }
   [[nodiscard]] Cost ceiling() const final {
     return all_.found_ && !all_.whole_slab_ ? met : ceiling_;
   }
   [[nodiscard]] Cost certain() const final { return certain_; }
-  bool offer(const Point& point) final { return all_.offer(point); }
+  [[nodiscard]] Cost noise() const final { return noise_; }
+  bool offer(const Point& point, Cost cost) final {
+    if (cost > certain_ && !all_.leaves_target(point)) return false;
+    if (all_.slab_ != nullptr) all_.slab_->close(point[all_.slab_->variable()]);
+    const std::lock_guard lock(mutex_);
+    witness_ = point;
+    all_.found_ = true;
+    return true;
+  }
   [[nodiscard]] Slab* slab() const final { return all_.slab_; }
 
  protected:
@@ -29,6 +39,11 @@ class Escapes::Escape : public Goal {
   std::vector<std::int8_t> weights_;
   Cost ceiling_ = 0;
   Cost certain_ = 0;
+  Cost noise_ = 0;
+
+ private:
+  std::mutex mutex_;
+  Point witness_;
 };
 
 /// The sum passes the upper end of the interval (sign 1) or the lower one (sign -1).
@@ -40,6 +55,7 @@ class Escapes::PastEnd final : public Escape {
     const Estimate estimate = estimate_of(all.oracle_, all.output_, sign);
     ceiling_ = estimate.may_reach(outside);
     certain_ = estimate.must_reach(outside);
+    noise_ = estimate.noise();
   }
 
   [[nodiscard]] bool rules_out(const Box& box) const override {
@@ -83,6 +99,7 @@ class Escapes::Rival final : public Escape {
 
   void aim(const Box& box) override {
     tie_ = widest_tie(box);
+    noise_ = Estimate{.unit = lead_.unit, .error = lead_.error + tie_}.noise();
     // A tie goes to the first class, so it only helps a rival that comes first.
     ceiling_ = lead_.may_reach(rival_ < target_ ? -tie_ : 0);
     certain_ = lead_.must_reach(std::nextafter(rival_ < target_ ? 0 : tie_, infinity));
@@ -167,7 +184,10 @@ std::span<Goal* const> Escapes::aim(const Box& box, Slab* slab, bool whole_slab)
   slab_ = slab;
   whole_slab_ = whole_slab;
   found_ = false;
-  for (const auto& escape : escapes_) escape->aim(box);
+  for (const auto& escape : escapes_) {
+    escape->witness().clear();
+    escape->aim(box);
+  }
   return goals_;
 }
 
@@ -181,11 +201,9 @@ bool Escapes::leaves_target(const Point& point) const {
   return class_of_margins(model, margins) != among_several_->index;
 }
 
-bool Escapes::offer(const Point& point) {
-  if (!leaves_target(point)) return false;
-  if (slab_ != nullptr) slab_->close(point[slab_->variable()]);
-  if (!found_.exchange(true)) witness_ = point;
-  return true;
+const Point* Escapes::witness(std::size_t goal) const {
+  const Point& point = escapes_[goal]->witness();
+  return point.empty() ? nullptr : &point;
 }
 
 }  // namespace bbxp

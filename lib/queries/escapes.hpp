@@ -22,16 +22,15 @@ class Escapes {
   /// and are met by the first witness unless `whole_slab`.
   std::span<Goal* const> aim(const Box& box, Slab* slab = nullptr, bool whole_slab = false);
 
+  [[nodiscard]] std::span<Goal* const> goals() const { return goals_; }
   [[nodiscard]] bool leaves_target(const Point& point) const;
-  /// After a search: the first witness.
-  [[nodiscard]] const Point* witness() const { return found_ ? &witness_ : nullptr; }
+  /// After a search: the last witness that a goal took, or null.
+  [[nodiscard]] const Point* witness(std::size_t goal) const;
 
  private:
   class Escape;
   class PastEnd;
   class Rival;
-
-  bool offer(const Point& point);
 
   const Oracle& oracle_;
   std::optional<Class> among_several_;  // Else the target is an interval of one output's sums.
@@ -43,7 +42,6 @@ class Escapes {
   Slab* slab_ = nullptr;
   bool whole_slab_ = false;
   std::atomic<bool> found_ = false;
-  Point witness_;
 };
 
 }  // namespace bbxp

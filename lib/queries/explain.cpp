@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <optional>
 
 #include "bbxp/error.hpp"
 #include "bbxp/queries.hpp"
 #include "model/arithmetic.hpp"
 #include "queries/compiled.hpp"
+#include "queries/drop_order.hpp"
 #include "queries/escapes.hpp"
 #include "queries/outputs.hpp"
+#include "queries/scouts.hpp"
 #include "search/search.hpp"
 #include "text/quoting.hpp"
 
@@ -32,7 +34,8 @@ class Generator {
         budget_(options),
         search_(oracle.compiled().masks),
         box_(theory_.forest().box_of(row)),
-        closed_(theory_.forest().cell_count()) {
+        closed_(theory_.forest().cell_count()),
+        scouts_(oracle.compiled().masks, escapes, row) {
     if (!options.progress) return;
     budget_.on_progress([this] {
       options_.progress(
@@ -41,11 +44,10 @@ class Generator {
   }
 
   void run(Explanation& result) {
-    std::vector<VariableId> order(row_.size());
-    std::iota(order.begin(), order.end(), 0);
-    for (const VariableId id : order) result.order.push_back(theory_.variable(id).feature());
-    result.minimal = std::ranges::all_of(order, [&](VariableId id) { return try_to_free(id); }) &&
+    std::vector<VariableId> order;
+    result.minimal = free_variables(order) &&
                      std::ranges::all_of(order, [&](VariableId id) { return widen(id); });
+    for (const VariableId id : order) result.order.push_back(theory_.variable(id).feature());
     result.term = theory_.term_of(box_);
     result.stop = result.minimal ? Stop::done : budget_.stop();
     result.statistics = budget_.statistics();
@@ -63,10 +65,11 @@ class Generator {
       if (closed_.contains(cell)) slab_.close(cell);
       if (!box_.contains(cell)) trial_.add(cell);
     }
-    if (slab_.narrow(trial_) &&
-        !search_.run(escapes_.aim(trial_, &slab_, whole_slab), trial_, budget_, options_.threads)) {
-      return false;
-    }
+    if (!slab_.narrow(trial_)) return true;
+    const std::span<Goal* const> goals = escapes_.aim(trial_, &slab_, whole_slab);
+    scouts_.close_cells(slab_, trial_);
+    const bool decided = !slab_.narrow(trial_) || (!whole_slab && slab_.closings() > 0);
+    if (!decided && !search_.run(goals, trial_, budget_, options_.threads)) return false;
     slab_.narrow(trial_);
     return true;
   }
@@ -77,10 +80,23 @@ class Generator {
     }
   }
 
+  bool free_variables(std::vector<VariableId>& order) {
+    std::optional<DropOrder> automatic;
+    if (options_.order == QueryOptions::Order::automatic)
+      automatic.emplace(theory_.forest(), row_, escapes_.goals());
+    while (order.size() < row_.size()) {
+      const VariableId id = order.emplace_back(automatic ? automatic->next() : order.size());
+      if (!try_to_free(id)) return false;
+      if (automatic && slab_.closings() == 0) automatic->set_free(id);
+    }
+    return true;
+  }
+
   bool try_to_free(VariableId id) {
     const CellRange cells = theory_.variable(id).cells();
     if (!search_slab(id, cells, row_[id], false)) return false;
     if (slab_.closings() == 0) box_.add(cells);
+    scouts_.advance(box_);
     // Cells beyond a witness are closed only as seen from the row's cell, if it has a place.
     if (row_[id] < theory_.variable(id).ordered_cells().end ||
         theory_.variable(id).grid() == nullptr) {
@@ -108,6 +124,7 @@ class Generator {
     }
     if (!search_slab(id, cells, anchor, true)) return false;
     admit_trial(cells);
+    scouts_.advance(box_);
     ++steps_;
     return true;
   }
@@ -122,6 +139,7 @@ class Generator {
   Box box_;
   Box trial_;
   Box closed_;  // Cells that can never join.
+  Scouts scouts_;
   std::size_t steps_ = 0;
 };
 

@@ -78,10 +78,11 @@ double sum_at(const Oracle& oracle, std::size_t output, const Point& point) {
 Interval sum_bounds(const Oracle& oracle, std::size_t output, const Box& box) {
   const Forest& forest = oracle.compiled().theory.forest();
   const Precision precision = oracle.model().ensemble().arithmetic.sum;
+  const ForestInBox reached(forest, box);
   Interval sum = Interval::around(start_of_sum(oracle.model(), output), 0);
   for (const Forest::Tree& tree : forest.trees) {
     if (tree.output != output) continue;
-    const Interval leaves = forest.extremes(tree, box);
+    const Interval leaves = reached.extremes(tree);
     sum = {add(precision, sum.lo, leaves.lo), add(precision, sum.hi, leaves.hi)};
   }
   return sum;

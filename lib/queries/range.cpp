@@ -30,9 +30,13 @@ class Extreme final : public Goal {
   [[nodiscard]] Cost ceiling() const override { return ceiling_; }
   [[nodiscard]] Cost certain() const override { return certain_; }
 
-  bool offer(const Point& point) override { return offer(point, sum_at(oracle_, output_, point)); }
+  [[nodiscard]] Cost noise() const override { return estimate_.noise(); }
 
-  bool offer(const Point& point, double sum) {
+  bool offer(const Point& point, Cost /*cost*/) override {
+    return take(point, sum_at(oracle_, output_, point));
+  }
+
+  bool take(const Point& point, double sum) {
     const std::lock_guard lock(mutex_);
     if (sign_ * sum <= best_) return false;
     best_ = sign_ * sum;
@@ -90,11 +94,14 @@ Range range(Workbench& bench, const Term& term, RowView like, const QueryOptions
           : -1;
   Extreme least(oracle, output, -sign);
   Extreme greatest(oracle, output, sign);
-  for (const Point& start : bench.starts_in(box)) {
-    const double sum = sum_at(oracle, output, start);
-    least.offer(start, sum);
-    greatest.offer(start, sum);
-  }
+  const auto offer_starts = [&] {
+    for (const Point& start : bench.starts_in(box)) {
+      const double sum = sum_at(oracle, output, start);
+      least.take(start, sum);
+      greatest.take(start, sum);
+    }
+  };
+  if (!bench.witnesses.empty() || options.progress) offer_starts();
   const auto bounds = [&] {
     return Interval{least.bound(bench.search.bound(0), box),
                     greatest.bound(bench.search.bound(1), box)};
@@ -109,6 +116,8 @@ Range range(Workbench& bench, const Term& term, RowView like, const QueryOptions
     });
   }
   bench.search.run(std::array<Goal*, 2>{&least, &greatest}, box, budget, options.threads);
+
+  if (least.witness().empty() || greatest.witness().empty()) offer_starts();
 
   const Interval outer = bounds();
   Range result{.term = term,

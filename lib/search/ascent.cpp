@@ -2,21 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace bbxp {
 namespace {
 
 using View = Subproblem::View;
-
-template <bool Wide>
-void keep_allowed(const Subproblem& problem, const View& view, std::uint32_t cell, Word* leaves) {
-  const TreeWords<Wide> words(problem, view.tree);
-  const Subproblem::Segment* const segments = &problem.segments[view.first_segment];
-  std::uint32_t at = 0;
-  while (segments[at].end <= cell) ++at;
-  const Word* const mask = &problem.masks[view.first_mask + at * words.count];
-  for (std::uint32_t word = 0; word < words.count; ++word) leaves[words.first + word] &= mask[word];
-}
 
 /// The cost of the one leaf that is in both masks.
 Cost cost_of_leaf(const LeafCost* costs, const Word* first, const Word* second,
@@ -31,64 +22,76 @@ Cost cost_of_leaf(const LeafCost* costs, const Word* first, const Word* second,
 }  // namespace
 
 template <bool Wide>
+void Ascent::pass_view(const Subproblem& problem, std::size_t index) {
+  const View& view = problem.views[index];
+  const Word* const mask = problem.mask_of<Wide>(view, segments_[index]);
+  for (std::uint32_t word = 0; word < words_of<Wide>(view); ++word)
+    so_far_[view.first_word + word] &= mask[word];
+}
+
+template <bool Wide>
+std::uint32_t Ascent::best_cell(const Subproblem& problem, const Subproblem::Variable& variable,
+                                std::uint32_t now) {
+  Cost* const line = &extra_costs_[variable.first_cell];
+  const std::size_t cells = variable.cells;
+  std::fill_n(line, cells, 0);
+  for (std::size_t index = variable.first_view; index < variable.first_view + variable.views;
+       ++index) {
+    const View view = problem.views[index];
+    Word* const others = &later_[Wide ? view.first_mask : index];
+    for (std::uint32_t word = 0; word < words_of<Wide>(view); ++word)
+      others[word] &= so_far_[view.first_word + word];
+    Cost previous = 0;
+    for (std::size_t at = view.first_segment; at < view.first_segment + view.segments; ++at) {
+      const Cost cost = cost_of_leaf(&problem.leaf_costs[view.first_leaf], others,
+                                     problem.mask_of<Wide>(view, at), words_of<Wide>(view));
+      line[problem.starts[at]] += cost - std::exchange(previous, cost);
+    }
+  }
+  const Cost* const own = &problem.cell_costs[variable.first_cell];
+  Cost trees = 0;
+  Cost least = INT64_MAX;
+  for (std::size_t cell = 0; cell < cells; ++cell) {
+    trees += line[cell];
+    line[cell] = trees + own[cell];
+    least = std::min(least, line[cell]);
+  }
+  for (std::size_t cell = 0; cell < cells; ++cell) line[cell] -= least;
+  return line[now] == 0 ? now : std::find(line, line + cells, 0) - line;
+}
+
+template <bool Wide>
 Cost Ascent::climb(const Subproblem& problem, std::span<std::uint32_t> choice) {
-  const auto later_than = [&](const View& view) {
-    return &later_[Wide ? view.first_mask : &view - problem.views.data()];
-  };
-  const auto costs_of = [&](std::uint32_t tree) {
-    return &problem.leaf_costs[problem.trees[tree].first_leaf];
-  };
   make_room(later_, Wide ? problem.masks.size() : problem.views.size());
-  make_room(extra_costs_, problem.cells.size() + 1);
+  make_room(extra_costs_, problem.cells.size());
+  make_room(segments_, problem.views.size() + 1);
   const std::uint32_t count = problem.variables.size();
+  for (std::uint32_t index = 0; index < count; ++index) {
+    problem.find_segments(problem.variables[index], choice[index], segments_.data());
+  }
 
   // Ends once every variable has been seen since the last move.
   for (std::uint32_t settled = 0; settled < count;) {
     so_far_ = problem.selection;
-    for (std::uint32_t index = count; index-- > 0;) {
-      for (const View& view : problem.views_of(problem.variables[index])) {
-        const TreeWords<Wide> words(problem, view.tree);
-        std::copy_n(&so_far_[words.first], words.count, later_than(view));
-        keep_allowed<Wide>(problem, view, choice[index], so_far_.data());
+    for (std::size_t index = problem.views.size(); index-- > 0;) {
+      const View& view = problem.views[index];
+      for (std::uint32_t word = 0; word < words_of<Wide>(view); ++word) {
+        later_[(Wide ? view.first_mask : index) + word] = so_far_[view.first_word + word];
       }
+      pass_view<Wide>(problem, index);
     }
     so_far_ = problem.selection;
     for (std::uint32_t index = 0; index < count; ++index) {
       const Subproblem::Variable& variable = problem.variables[index];
-      if (settled < count) {
-        Cost* const line = &extra_costs_[variable.first_cell];
-        std::fill_n(line, variable.cells, 0);
-        for (const View& view : problem.views_of(variable)) {
-          const TreeWords<Wide> words(problem, view.tree);
-          Word* const others = later_than(view);
-          for (std::uint32_t word = 0; word < words.count; ++word)
-            others[word] &= so_far_[words.first + word];
-          Cost previous = 0;
-          for (std::uint32_t at = 0; at < view.segments; ++at) {
-            const Cost cost =
-                cost_of_leaf(costs_of(view.tree), others,
-                             &problem.masks[view.first_mask + at * words.count], words.count);
-            line[problem.segments[view.first_segment + at].first] += cost - previous;
-            previous = cost;
-          }
+      if (settled++ < count) {
+        const std::uint32_t best = best_cell<Wide>(problem, variable, choice[index]);
+        if (std::exchange(choice[index], best) != best) {
+          problem.find_segments(variable, best, segments_.data());
+          settled = 1;
         }
-        Cost trees = 0;
-        for (std::uint32_t cell = 0; cell < variable.cells; ++cell) {
-          trees += line[cell];
-          line[cell] = trees + problem.cell_costs[variable.first_cell + cell];
-        }
-        const Cost* const best = std::min_element(line, line + variable.cells);
-        if (*best < line[choice[index]]) {
-          choice[index] = best - line;
-          settled = 0;
-        }
-        ++settled;
-        const Cost least = *best;
-        for (std::uint32_t cell = 0; cell < variable.cells; ++cell) line[cell] -= least;
       }
-      for (const View& view : problem.views_of(variable)) {
-        keep_allowed<Wide>(problem, view, choice[index], so_far_.data());
-      }
+      for (std::size_t view = 0; view < variable.views; ++view)
+        pass_view<Wide>(problem, variable.first_view + view);
     }
   }
 
@@ -96,9 +99,9 @@ Cost Ascent::climb(const Subproblem& problem, std::span<std::uint32_t> choice) {
   for (std::uint32_t index = 0; index < count; ++index) {
     cost += problem.cell_costs[problem.variables[index].first_cell + choice[index]];
   }
-  for (std::uint32_t tree = 0; tree < problem.trees.size(); ++tree) {
-    const TreeWords<Wide> words(problem, tree);
-    cost += cost_of_leaf(costs_of(tree), &so_far_[words.first], &so_far_[words.first], words.count);
+  for (const Subproblem::Tree& tree : problem.trees) {
+    const Word* const leaf = &so_far_[tree.first_word];
+    cost += cost_of_leaf(&problem.leaf_costs[tree.first_leaf], leaf, leaf, Wide ? tree.words() : 1);
   }
   return cost;
 }

@@ -21,6 +21,13 @@ class Ascent {
   template <bool Wide>
   Cost climb(const Subproblem& problem, std::span<std::uint32_t> choice);
 
+  template <bool Wide>
+  std::uint32_t best_cell(const Subproblem& problem, const Subproblem::Variable& variable,
+                          std::uint32_t now);
+  template <bool Wide>
+  void pass_view(const Subproblem& problem, std::size_t index);
+
+  Buffer<std::uint32_t> segments_;  // For each view, the one that the row is in.
   Buffer<Word> so_far_;  // For each tree, the leaves that the variables seen so far allow.
   Buffer<Word> later_;   // For each view, the leaves that the variables after it allow.
   Buffer<Cost> extra_costs_;

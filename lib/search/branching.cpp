@@ -4,54 +4,70 @@
 
 namespace bbxp {
 
-bool Branching::split(const Subproblem& problem, const TreeBound& bound, Cost gap, Box& first,
+void Branching::add_up_conflicts(const Subproblem& problem, const Subproblem::Variable& variable,
+                                 const Shifting& shifting) {
+  conflicts_.assign(variable.cells + 1, {});
+  Sides* const conflicts = conflicts_.data();
+  for (const Subproblem::View& view : problem.views_of(variable)) {
+    const std::int32_t* const starts = &problem.starts[view.first_segment];
+    const LeafCost* const minima = &shifting.segment_minima()[view.first_segment];
+    const LeafCost* const shifts = &problem.shifts[view.first_segment];
+    const auto minimum = [&](std::uint32_t at) {
+      return shifts[at] == Shifting::none ? Shifting::none : minima[at];
+    };
+    // A side's least leaf falls as the side takes in more segments.
+    LeafCost below = minimum(0);
+    LeafCost above = minimum(view.segments - 1);
+    for (std::uint32_t at = 1, back = view.segments - 2; at < view.segments; ++at, --back) {
+      const LeafCost next_below = std::min(below, minimum(at));
+      const LeafCost next_above = std::min(above, minimum(back));
+      conflicts[starts[at]].below += Cost{below} - next_below;
+      conflicts[starts[back + 1]].above += Cost{above} - next_above;
+      below = next_below;
+      above = next_above;
+    }
+  }
+  for (std::uint32_t cut = 1, back = variable.cells - 1; cut < variable.cells; ++cut, --back) {
+    conflicts[cut].above += conflicts[cut - 1].above;
+    conflicts[back].below += conflicts[back + 1].below;
+  }
+}
+
+bool Branching::split(const Subproblem& problem, const Shifting& shifting, Cost gap, Box& first,
                       Box& second) {
+  // A side with no conflict still counts for a little, so that the other side can break the tie.
+  const Cost floor = gap / 32 + 1;
+  const Cost promise = gap + floor;
   double best_score = 0;
   CellRange lower;
   CellRange upper;
   bool lower_first = true;
   for (const Subproblem::Variable& variable : problem.variables) {
-    // below_[c] is for the cells up to c, and above_[c] for those from c on.
-    below_.assign(variable.cells + 1, 0);
-    above_.assign(variable.cells + 1, 0);
-    for (const Subproblem::View& view : problem.views_of(variable)) {
-      const Subproblem::Segment* const segments = &problem.segments[view.first_segment];
-      const Cost* const losses = &bound.segment_losses()[view.first_segment];
-      Cost from_left = impossible;
-      Cost from_right = impossible;
-      for (std::uint32_t at = 0, back = view.segments - 1; at < view.segments; ++at, --back) {
-        from_left = std::min(from_left, losses[at]);
-        below_[segments[at].first] += from_left;
-        below_[segments[at].end] -= from_left;
-        from_right = std::min(from_right, losses[back]);
-        above_[segments[back].first] += from_right;
-        above_[segments[back].end] -= from_right;
-      }
-    }
+    add_up_conflicts(problem, variable, shifting);
     const Cost* const costs = &problem.cell_costs[variable.first_cell];
-    const Cost least = *std::min_element(costs, costs + variable.cells);
-    for (std::uint32_t cell = 1; cell < variable.cells; ++cell) {
-      below_[cell] += below_[cell - 1];
-      above_[cell] += above_[cell - 1];
-    }
-    Cost own = impossible;
-    for (std::uint32_t cell = variable.cells; cell-- > 0;) {
-      own = std::min(own, costs[cell]);
-      above_[cell] = own == impossible ? -1 : above_[cell] + own - least;
-    }
-    own = impossible;
+    const Cost* const losses = &shifting.cell_losses()[variable.first_cell];
+    const auto loss = [&](std::uint32_t cell) {
+      return costs[cell] == impossible ? impossible : losses[cell];
+    };
+    Cost* const least_above = make_room(least_above_, variable.cells + 1);
+    least_above[variable.cells] = impossible;
+    for (std::uint32_t cell = variable.cells; cell-- > 0;)
+      least_above[cell] = std::min(least_above[cell + 1], loss(cell));
+
+    Cost least_below = impossible;
     for (std::uint32_t cut = 1; cut < variable.cells; ++cut) {
-      own = std::min(own, costs[cut - 1]);
-      if (own == impossible || above_[cut] < 0) continue;
-      const Cost below = below_[cut - 1] + own - least;
-      const auto weigh = [&](Cost loss) { return std::min(loss, gap) + gap / 1000.0 + 1; };
-      const double score = weigh(below) * weigh(above_[cut]);
-      if (score <= best_score) continue;
+      least_below = std::min(least_below, loss(cut - 1));
+      // A side that is all but ruled out would leave the other with nearly the whole problem.
+      const Cost worse_side = std::max(least_below, least_above[cut]);
+      const double score = static_cast<double>(conflicts_[cut].below + floor) *
+                           static_cast<double>(conflicts_[cut].above + floor) *
+                           static_cast<double>(std::max<Cost>(promise - worse_side, 1));
+      if (score <= best_score || worse_side == impossible) continue;
       best_score = score;
       const Cell middle = problem.cells[variable.first_cell + cut].first;
       lower = {problem.span_of(variable).first, middle};
       upper = {middle, problem.span_of(variable).end};
-      lower_first = below <= above_[cut];
+      lower_first = least_below <= least_above[cut];
     }
   }
   if (best_score == 0) return false;

@@ -1,20 +1,31 @@
 #pragma once
 
+#include "search/shifting.hpp"
 #include "search/subproblem.hpp"
-#include "search/tree_bound.hpp"
 
 namespace bbxp {
 
-/// Splits a subproblem on the condition that its trees disagree about most.
+/// Splits a subproblem on the condition that its trees are most in conflict about: where those
+/// that want it true would lose much if it were false, and the reverse.
 class Branching {
  public:
   /// Gives the two halves of the box, the more promising first. False if there is only one cell
   /// left in each variable.
-  bool split(const Subproblem& problem, const TreeBound& bound, Cost gap, Box& first, Box& second);
+  bool split(const Subproblem& problem, const Shifting& shifting, Cost gap, Box& first,
+             Box& second);
 
  private:
-  Buffer<Cost> below_;  // For each cut, what the trees lose if the variable falls below it,
-  Buffer<Cost> above_;  // and if it falls above.
+  /// For the cut before a cell.
+  struct Sides {
+    Cost below = 0;
+    Cost above = 0;
+  };
+
+  void add_up_conflicts(const Subproblem& problem, const Subproblem::Variable& variable,
+                        const Shifting& shifting);
+
+  Buffer<Sides> conflicts_;  // What the trees lose, each on its own, if the variable is on a side.
+  Buffer<Cost> least_above_;
 };
 
 }  // namespace bbxp

@@ -2,18 +2,29 @@
 
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <vector>
 
-#include "search/ascent.hpp"
 #include "search/branching.hpp"
 #include "search/budget.hpp"
+#include "search/components.hpp"
 #include "search/frontier.hpp"
 #include "search/leaf_masks.hpp"
 #include "search/restriction.hpp"
-#include "search/tree_bound.hpp"
+#include "search/row_finder.hpp"
+#include "search/shifting.hpp"
 
 namespace bbxp {
+
+/// The other threads of a search.
+class Helpers {
+ public:
+  /// Whether one of them has nothing to do, and a call to say that the frontier has a node for it.
+  [[nodiscard]] virtual bool any_idle() const = 0;
+  virtual void call() = 0;
+
+ protected:
+  ~Helpers() = default;
+};
 
 /// One thread's depth-first branch and bound, and the memory that it reuses from node to node.
 class Diver {
@@ -23,12 +34,10 @@ class Diver {
     Goal& goal;
     Budget& budget;
     Frontier& frontier;
-    /// Whether another thread could take a node now, and a call to say that there is one.
-    const std::function<bool()>& help_is_idle;
-    const std::function<void()>& call_help;
+    Helpers* helpers = nullptr;
   };
 
-  explicit Diver(const LeafMasks& masks) : masks_(masks) {}
+  explicit Diver(const LeafMasks& masks);
 
   /// Bounds a goal's root in place, and leaves its halves in the frontier.
   void open_root(Subproblem& root, std::size_t goal, const Context& context);
@@ -36,8 +45,13 @@ class Diver {
   /// Returns the work done, in segments.
   std::uint64_t dive(const Subproblem& root, const OpenNode& start, const Context& context);
 
+  [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+
  private:
-  enum class Outcome : std::uint8_t { closed, split, stopped };
+  /// `narrowed` leaves one smaller box, `first_`, and `split` leaves that and a second.
+  enum class Outcome : std::uint8_t { closed, narrowed, split, stopped };
+  /// A root has no shifts yet, and the first node of a late dive only the root's.
+  enum class Start : std::uint8_t { root, cold, warm };
 
   /// A node on the path, whose second half is yet to be searched.
   struct Level {
@@ -46,21 +60,20 @@ class Diver {
     Box second;
   };
 
-  /// Raises `bound`. If it splits the node, the halves are `first_` and `second`.
-  Outcome visit(Subproblem& problem, Cost& bound, Box& second, bool explore,
-                const Context& context);
-  /// Says whether the goal took a row.
-  bool look_for_rows(const Subproblem& problem, Goal& goal);
+  Outcome visit(Subproblem& problem, Cost& bound, Box& second, Start start, const Context& context);
+  /// Raises `bound` until it stalls. False if it passes the ceiling.
+  bool tighten(Subproblem& problem, Cost& bound, Start start, const Context& context);
 
   const LeafMasks& masks_;
   std::deque<Level> levels_;
+  Subproblem child_;
   Box first_;
+  std::uint64_t nodes_ = 0;
   Restriction restriction_;
-  TreeBound bound_;
+  Shifting shifting_;
   Branching branching_;
-  Ascent ascent_;
-  std::vector<std::uint32_t> choice_;
-  Point point_;
+  RowFinder row_finder_;
+  Components components_;
 };
 
 }  // namespace bbxp

@@ -16,6 +16,7 @@ struct OpenNode {
   std::size_t goal = 0;
   Cost bound = 0;
   Box box;
+  bool is_deep = false;  ///< More than one split from the root, whose shifts it starts from.
 };
 
 /// The open nodes of a search, shared by its threads. Goals take turns, and within a goal the node

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "search/budget.hpp"
 #include "search/restriction.hpp"
 #include "search/slab.hpp"
 #include "search/subproblem.hpp"
+#include "theory/forest.hpp"
 
 namespace bbxp {
 
@@ -11,7 +13,7 @@ namespace bbxp {
 class Goal {
  public:
   /// The ceiling of a goal that wants nothing more.
-  static constexpr Cost met = -impossible;
+  static constexpr Cost met = -cost_range - 1;
 
   virtual ~Goal() = default;
 
@@ -20,11 +22,16 @@ class Goal {
   [[nodiscard]] virtual Cost ceiling() const = 0;
   /// Every row that costs no more is wanted.
   [[nodiscard]] virtual Cost certain() const = 0;
+  /// A row that costs less than another by more than this does at least as well.
+  [[nodiscard]] virtual Cost noise() const = 0;
 
-  /// Takes the row if it is wanted, and says whether it was.
-  virtual bool offer(const Point& point) = 0;
+  /// Takes the row if it is wanted, and says whether it was. Its cost is at most `cost`.
+  virtual bool offer(const Point& point, Cost cost) = 0;
   /// True only if the box holds no wanted row.
   [[nodiscard]] virtual bool rules_out(const Box& box) const = 0;
+  /// Finishes a box whose rows cost at least `bound` and are too close to call, by a slow search of
+  /// the whole model in the framework's own arithmetic. False if the budget ran out.
+  virtual bool settle(const Forest& forest, const Box& box, Cost bound, Budget& budget);
 
   /// If not null, one wanted row is enough for each cell of this slab.
   [[nodiscard]] virtual Slab* slab() const { return nullptr; }

@@ -88,6 +88,8 @@ class Compiler {
         whole_.cells.push_back({cell, cell + 1});
       for (const DraftView& draft : std::exchange(drafts_[id], {})) add_view(draft, range);
     }
+    whole_.shifts.assign(whole_.segment_count, 0);
+
     whole_.cell_costs.assign(whole_.cells.size(), 0);
   }
 
@@ -181,12 +183,16 @@ class Compiler {
 
   void add_view(const DraftView& draft, CellRange cells) {
     const std::uint32_t count = draft.starts.size();
-    whole_.views.push_back({draft.tree, static_cast<std::uint32_t>(whole_.segments.size()), count,
-                            static_cast<std::uint32_t>(whole_.masks.size())});
+    const Subproblem::Tree& tree = whole_.trees[draft.tree];
+    whole_.views.push_back({draft.tree, whole_.segment_count, count,
+                            static_cast<std::uint32_t>(whole_.masks.size()), 0, tree.first_leaf,
+                            tree.leaves, tree.first_word});
     for (std::uint32_t segment = 0; segment < count; ++segment) {
       const Cell end = segment + 1 < count ? draft.starts[segment + 1] : cells.end;
-      whole_.segments.push_back({draft.starts[segment] - cells.first, end - cells.first});
+      whole_.starts.push_back(draft.starts[segment] - cells.first);
+      whole_.ends.push_back(end - cells.first);
     }
+    whole_.segment_count += count;
     whole_.masks.insert(whole_.masks.end(), draft.masks.begin(), draft.masks.end());
   }
 

@@ -40,6 +40,10 @@ void for_each_leaf(const Forest& forest, const Forest::Tree& tree, Visit visit) 
 Cost Estimate::may_reach(double value) const { return cost_at(origin + error, unit, value); }
 Cost Estimate::must_reach(double value) const { return cost_at(origin - error, unit, value); }
 
+Cost Estimate::noise() const {
+  return error == 0 ? -1 : static_cast<Cost>(std::min<double>(2 * error / unit + 1, cost_range));
+}
+
 Scores::Scores(const Forest& forest, std::size_t outputs, Precision sum,
                std::span<const std::uint32_t> pieces)
     : sum_(sum), outputs_(outputs, Output{.grain = infinity}) {

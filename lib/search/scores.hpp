@@ -20,6 +20,8 @@ struct Estimate {
   [[nodiscard]] Cost may_reach(double value) const;
   /// Every row that costs at most this reaches the value.
   [[nodiscard]] Cost must_reach(double value) const;
+  /// See Goal::noise(). With no error, a row of the same cost does as well.
+  [[nodiscard]] Cost noise() const;
   /// No row that costs this or more passes the result.
   [[nodiscard]] double bound_at(Cost cost) const { return origin - unit * cost + error; }
 };

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -12,18 +13,25 @@
 namespace bbxp {
 
 /// One call of the search. It starts on the caller's thread, and spawns tasks only if it lasts.
-class Search::Run {
+class Search::Run final : Helpers {
  public:
   Run(Search& search, std::span<Goal* const> goals, Budget& budget)
       : search_(search), frontier_(search.frontier_), goals_(goals), budget_(budget) {}
 
   void open_roots() {
+    bool negated = false;
     for (std::size_t& goal = search_.roots_opened_; goal < goals_.size(); ++goal) {
       Subproblem& root = search_.roots_[goal];
-      if (goals_[goal]->ceiling() != Goal::met &&
-          search_.restriction_.build(root, goals_[goal]->weights())) {
-        search_.diver_.open_root(root, goal, context(goal));
-      }
+      const bool ready = std::exchange(negated, false);
+      const Weights weights = goals_[goal]->weights();
+      if (goals_[goal]->ceiling() == Goal::met ||
+          !(ready || search_.restriction_.build(root, weights)))
+        continue;
+      // The two ends of an interval differ only in sign.
+      negated = goal + 1 < goals_.size() &&
+                std::ranges::equal(weights, goals_[goal + 1]->weights(), {}, std::negate());
+      if (negated) Restriction::negate(root, search_.roots_[goal + 1]);
+      search_.diver_.open_root(root, goal, context(goal));
     }
   }
 
@@ -32,7 +40,7 @@ class Search::Run {
     for (std::uint64_t done = 0; done < limit && budget_.stop() == Stop::done;) {
       const std::optional<OpenNode> node = frontier_.take();
       if (!node) return;
-      if (frontier_.size() > 0) call_help_();
+      if (frontier_.size() > 0) call();
       const std::uint64_t spent =
           diver.dive(search_.roots_[node->goal], *node, context(node->goal));
       frontier_.finish(*node, spent);
@@ -53,13 +61,13 @@ class Search::Run {
   }
 
  private:
-  Diver::Context context(std::size_t goal) {
-    return {*goals_[goal], budget_, frontier_, help_is_idle_, call_help_};
-  }
+  Diver::Context context(std::size_t goal) { return {*goals_[goal], budget_, frontier_, this}; }
+
+  [[nodiscard]] bool any_idle() const override { return idle_ > 0 && frontier_.size() == 0; }
 
   /// A task counts as a busy thread from the moment it is spawned. So when the other threads have
   /// work of their own, a few tasks wait and no more nodes are handed over.
-  void spawn() {
+  void call() override {
     for (int idle = idle_; idle > 0;) {
       if (!idle_.compare_exchange_weak(idle, idle - 1)) continue;
       tasks_->run([this] {
@@ -87,12 +95,14 @@ class Search::Run {
   Budget& budget_;
   std::atomic<int> idle_ = 0;
   std::mutex spare_mutex_;
-  const std::function<bool()> help_is_idle_ = [this] { return idle_ > 0 && frontier_.size() == 0; };
-  const std::function<void()> call_help_ = [this] { spawn(); };
   std::optional<tbb::task_group> tasks_;
 };
 
-Search::Search(const LeafMasks& masks) : masks_(masks), box_(masks.whole().box), diver_(masks) {}
+Search::Search(const LeafMasks& masks)
+    : masks_(masks),
+      box_(masks.whole().box),
+      restriction_(masks.tuning().instructions),
+      diver_(masks) {}
 
 bool Search::run(std::span<Goal* const> goals, const Box& box, Budget& budget, unsigned threads) {
   budget.count_call();

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "search/instructions.hpp"
+
 namespace bbxp {
 
 /// When each technique comes in. No answer depends on these: tests set them to force a technique
@@ -10,10 +12,15 @@ struct Tuning {
   /// A larger tree is cut into pieces, since its masks grow with the square of its leaves.
   std::uint32_t piece_leaves = 1024;
   /// The nodes of one depth-first dive, after which the search returns to its best open node.
-  std::uint64_t dive_nodes = 64;
+  std::uint64_t dive_nodes = 128;
   /// The work, in segments, that a search does on its own thread before it spawns tasks.
   std::uint64_t serial_work = 20'000;
+  /// The nodes that a search visits before it first looks for independent components.
+  std::uint64_t component_pause = 32;
+  /// A node is split once a sweep closes no more than this share of its gap.
+  double stall = 0.06;
   bool ascent = true;
+  Instructions instructions = best_instructions();
 };
 
 }  // namespace bbxp

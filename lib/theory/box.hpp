@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <ranges>
+
 #include <vector>
 
 namespace bbxp {
@@ -21,7 +21,6 @@ struct CellRange {
   Cell end = 0;
 
   [[nodiscard]] Cell size() const { return end - first; }
-  [[nodiscard]] auto each() const { return std::views::iota(first, end); }
 };
 
 /// A set of cells for each variable. Any choice of one cell from each is a row, so Σ always holds.
@@ -56,6 +55,16 @@ class Box {
       }
     }
     return range.end;
+  }
+  /// From the first cell of the range that is in the box to the last.
+  [[nodiscard]] CellRange hull(CellRange range) const {
+    range.first = first_in(range);
+    for (; range.end > range.first; range.end = (range.end - 1) & ~Cell{63}) {
+      if (const Word rest = words_[(range.end - 1) / 64] << (63 - (range.end - 1) % 64)) {
+        return {range.first, range.end - std::countl_zero(rest)};
+      }
+    }
+    return {};
   }
   [[nodiscard]] bool meets(CellRange range) const { return first_in(range) < range.end; }
   [[nodiscard]] Cell count(CellRange range) const {

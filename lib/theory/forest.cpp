@@ -3,28 +3,6 @@
 #include <algorithm>
 
 namespace bbxp {
-namespace {
-
-/// Follows the box down from a node, to a leaf or to a split that divides it.
-std::uint32_t descend(const Forest& forest, std::uint32_t index, const Box& box) {
-  while (!forest.nodes[index].is_leaf()) {
-    const auto [left, right] = forest.sides(forest.nodes[index], box);
-    if (left && right) break;
-    index = left ? index + 1 : forest.nodes[index].right;
-  }
-  return index;
-}
-
-Interval extremes_below(const Forest& forest, std::uint32_t index, const Box& box) {
-  index = descend(forest, index, box);
-  const Forest::Node& node = forest.nodes[index];
-  if (node.is_leaf()) return {node.value, node.value};
-  const Interval left = extremes_below(forest, index + 1, box);
-  const Interval right = extremes_below(forest, node.right, box);
-  return {std::min(left.lo, right.lo), std::max(left.hi, right.hi)};
-}
-
-}  // namespace
 
 Box Forest::whole_box() const {
   Box box(cell_count());
@@ -43,31 +21,47 @@ void Forest::first_point(const Box& box, Point& point) const {
   for (VariableId id = 0; id < variables.size(); ++id) point[id] = box.first_in(variables[id]);
 }
 
-Forest::Sides Forest::sides(const Node& split, const Box& box) const {
-  Sides reached;
-  for_each_run(split, [&](CellRange run, bool left) {
-    bool& side = left ? reached.left : reached.right;
-    side = side || box.meets(run);
-  });
-  return reached;
-}
-
 double Forest::value(const Tree& tree, const Point& point) const {
   const Node* node = &nodes[tree.root];
   while (!node->is_leaf()) {
-    bool left = true;
-    for (const Cell flip : flips_of(*node)) left ^= flip <= point[node->variable];
-    node = left ? node + 1 : &nodes[node->right];
+    node = goes_left(*node, point[node->variable]) ? node + 1 : &nodes[node->right];
   }
   return node->value;
 }
 
-Interval Forest::extremes(const Tree& tree, const Box& box) const {
-  return extremes_below(*this, tree.root, box);
+ForestInBox::ForestInBox(const Forest& forest, const Box& box) : forest_(forest), box_(box) {
+  hulls_.reserve(forest.variables.size());
+  for (const CellRange cells : forest.variables) hulls_.push_back(box.hull(cells));
 }
 
-const Forest::Node* Forest::dividing_split(const Tree& tree, const Box& box) const {
-  const Node& node = nodes[descend(*this, tree.root, box)];
+std::uint32_t ForestInBox::descend(std::uint32_t index) const {
+  while (!forest_.nodes[index].is_leaf()) {
+    const Forest::Node& split = forest_.nodes[index];
+    bool left = hulls_[split.variable].first < split.flip;
+    bool right = hulls_[split.variable].end > split.flip;
+    if (split.flip_count > 1) {
+      left = right = false;
+      forest_.for_each_run(split, [&](CellRange run, bool goes_left) {
+        (goes_left ? left : right) |= box_.meets(run);
+      });
+    }
+    if (left == right) break;
+    index = left ? index + 1 : split.right;
+  }
+  return index;
+}
+
+Interval ForestInBox::extremes_below(std::uint32_t index) const {
+  index = descend(index);
+  const Forest::Node& node = forest_.nodes[index];
+  if (node.is_leaf()) return {node.value, node.value};
+  const Interval left = extremes_below(index + 1);
+  const Interval right = extremes_below(node.right);
+  return {std::min(left.lo, right.lo), std::max(left.hi, right.hi)};
+}
+
+const Forest::Node* ForestInBox::dividing_split(const Forest::Tree& tree) const {
+  const Forest::Node& node = forest_.nodes[descend(tree.root)];
   return node.is_leaf() ? nullptr : &node;
 }
 

@@ -19,6 +19,7 @@ struct Forest {
     std::uint32_t right = 0;  ///< 0 in a leaf.
     std::uint32_t first_flip = 0;
     std::uint32_t flip_count = 0;
+    Cell flip = 0;  ///< The first, and most often the only one.
 
     [[nodiscard]] bool is_leaf() const { return right == 0; }
   };
@@ -28,11 +29,6 @@ struct Forest {
     std::uint32_t root = 0;
     std::uint32_t end = 0;
     std::uint32_t output = 0;
-  };
-
-  struct Sides {
-    bool left = false;
-    bool right = false;
   };
 
   std::vector<CellRange> variables;
@@ -62,13 +58,35 @@ struct Forest {
     }
     visit(CellRange{first, cells.end}, left);
   }
-  [[nodiscard]] Sides sides(const Node& split, const Box& box) const;
+  [[nodiscard]] bool goes_left(const Node& split, Cell cell) const {
+    bool left = cell < split.flip;
+    for (const Cell flip : flips_of(split).subspan(1)) left ^= flip <= cell;
+    return left;
+  }
 
   [[nodiscard]] double value(const Tree& tree, const Point& point) const;
+};
+
+/// The part of a forest that a box reaches.
+class ForestInBox {
+ public:
+  ForestInBox(const Forest& forest, const Box& box);
+
   /// The least and the greatest leaf that the box's side of each split leads to.
-  [[nodiscard]] Interval extremes(const Tree& tree, const Box& box) const;
+  [[nodiscard]] Interval extremes(const Forest::Tree& tree) const {
+    return extremes_below(tree.root);
+  }
   /// The topmost split that divides the box, or null.
-  [[nodiscard]] const Node* dividing_split(const Tree& tree, const Box& box) const;
+  [[nodiscard]] const Forest::Node* dividing_split(const Forest::Tree& tree) const;
+
+ private:
+  /// Follows the box down from a node, to a leaf or to a split that divides it.
+  [[nodiscard]] std::uint32_t descend(std::uint32_t index) const;
+  [[nodiscard]] Interval extremes_below(std::uint32_t index) const;
+
+  const Forest& forest_;
+  const Box& box_;
+  std::vector<CellRange> hulls_;
 };
 
 }  // namespace bbxp

@@ -131,7 +131,8 @@ void Theory::add_subtree(const Tree& tree, const Node& node) {
   const std::size_t index = nodes.size();
   nodes.push_back({.variable = id,
                    .first_flip = static_cast<std::uint32_t>(forest_.flips.size()),
-                   .flip_count = static_cast<std::uint32_t>(test.flips.size())});
+                   .flip_count = static_cast<std::uint32_t>(test.flips.size()),
+                   .flip = test.flips[0]});
   forest_.flips.insert(forest_.flips.end(), test.flips.begin(), test.flips.end());
   add_subtree(tree, first);
   nodes[index].right = nodes.size();

@@ -1,4 +1,4 @@
-#include "search/settle.hpp"
+#include "search/goal.hpp"
 
 #include <utility>
 #include <vector>
@@ -8,35 +8,36 @@ namespace {
 
 /// A split of the tree whose leaves differ most in the box, among the goal's own trees if any do.
 const Forest::Node* widest_split(const Forest& forest, Weights weights, const Box& box) {
+  const ForestInBox reached(forest, box);
   const Forest::Tree* widest = nullptr;
   std::pair<bool, double> widest_rank;
   for (const Forest::Tree& tree : forest.trees) {
-    const Interval leaves = forest.extremes(tree, box);
+    const Interval leaves = reached.extremes(tree);
     const std::pair rank{weights[tree.output] != 0, leaves.hi - leaves.lo};
     if (leaves.lo < leaves.hi && (widest == nullptr || rank > widest_rank)) {
       widest = &tree;
       widest_rank = rank;
     }
   }
-  return widest == nullptr ? nullptr : forest.dividing_split(*widest, box);
+  return widest == nullptr ? nullptr : reached.dividing_split(*widest);
 }
 
 }  // namespace
 
-bool settle(const Forest& forest, Goal& goal, const Box& box, Budget& budget) {
+bool Goal::settle(const Forest& forest, const Box& box, Cost /*bound*/, Budget& budget) {
   Point point;
   for (std::vector<Box> stack{box}; !stack.empty();) {
     Box& top = stack.back();
-    const bool closed = goal.slab() != nullptr && !goal.slab()->narrow(top);
-    if (closed || goal.ceiling() == Goal::met || goal.rules_out(top)) {
+    const bool closed = slab() != nullptr && !slab()->narrow(top);
+    if (closed || ceiling() == met || rules_out(top)) {
       stack.pop_back();
       continue;
     }
     if (!budget.spend()) return false;
     forest.first_point(top, point);
-    if (goal.offer(point)) continue;
+    if (offer(point, impossible)) continue;
 
-    const Forest::Node* const split = widest_split(forest, goal.weights(), top);
+    const Forest::Node* const split = widest_split(forest, weights(), top);
     if (split == nullptr) {
       // Every row of the box has the same prediction, so the one offered spoke for all.
       stack.pop_back();

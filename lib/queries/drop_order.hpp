@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "search/goal.hpp"
+#include "theory/forest.hpp"
+
+namespace bbxp {
+
+/// Picks the variable that G tries to free next: the one that would move the per-tree bounds
+/// least, given those that are free already. Cheap ones first leave room for more of them.
+class DropOrder {
+ public:
+  /// Only the directions in which the goals look count.
+  DropOrder(const Forest& forest, const Point& row, std::span<Goal* const> goals);
+
+  /// A variable that it has not given before. There must be one.
+  VariableId next();
+  void set_free(VariableId id);
+
+ private:
+  static constexpr VariableId no_variable = -1;
+
+  /// What one tree would reach if one more variable were free.
+  struct Reach {
+    VariableId variable;
+    double widening;
+  };
+  struct Direction {
+    double up = 0;
+    double down = 0;
+  };
+
+  void measure(std::size_t tree);
+  /// The leaves below a node that need no variable but the free ones and `extra` to leave the row.
+  Interval explore(std::uint32_t node, VariableId extra);
+  void note(VariableId id);
+
+  const Forest& forest_;
+  const Point& row_;
+  std::vector<Direction> directions_;  // For each output.
+  std::vector<std::uint8_t> is_free_;
+  std::vector<VariableId> waiting_;
+  std::vector<double> widenings_;
+  std::vector<std::vector<Reach>> reaches_;  // For each tree: every held variable that it met.
+
+  // Of the tree that is being measured.
+  std::vector<Interval> extremes_;
+  std::vector<std::uint8_t> is_met_;
+  std::vector<VariableId> met_;
+};
+
+}  // namespace bbxp

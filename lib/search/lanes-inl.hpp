@@ -1,0 +1,71 @@
+// Leaves as the lanes of vectors. Highway includes this once for each instruction set.
+
+#if defined(BBXP_SEARCH_LANES_INL_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef BBXP_SEARCH_LANES_INL_HPP
+#undef BBXP_SEARCH_LANES_INL_HPP
+#else
+#define BBXP_SEARCH_LANES_INL_HPP
+#endif
+
+#include <hwy/highway.h>
+
+#include <bit>
+
+#include "search/subproblem.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace bbxp::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+static_assert(std::endian::native == std::endian::little, "masks are read byte by byte");
+
+using Tag = hn::CappedTag<LeafCost, Subproblem::overrun>;
+using Vector = hn::Vec<Tag>;
+inline constexpr std::uint32_t lanes = hn::MaxLanes(Tag());
+
+HWY_INLINE Vector splat(LeafCost cost) { return hn::Set(Tag(), cost); }
+HWY_INLINE Vector load(const LeafCost* costs) { return hn::LoadU(Tag(), costs); }
+HWY_INLINE void store(Vector vector, LeafCost* costs) { hn::StoreU(vector, Tag(), costs); }
+HWY_INLINE LeafCost least_lane(Vector vector) { return hn::GetLane(hn::MinOfLanes(Tag(), vector)); }
+
+/// The lanes that a mask marks, from this leaf on.
+HWY_INLINE hn::Mask<Tag> lanes_at(const Word* mask, std::uint32_t leaf) {
+  if constexpr (lanes >= 8) {
+    return hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(mask) + leaf / 8);
+  }
+  const Word rest = mask[leaf / 64] >> (leaf % 64);
+  return hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&rest));
+}
+
+HWY_INLINE Word bits_of(hn::Mask<Tag> mask) {
+  Word leaves = 0;
+  hn::StoreMaskBits(Tag(), mask, reinterpret_cast<std::uint8_t*>(&leaves));
+  return leaves;
+}
+
+/// Lowers `least` to `other` in the marked lanes.
+HWY_INLINE Vector lower_where(hn::Mask<Tag> marked, Vector least, Vector other) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return Vector{_mm512_mask_min_epi32(least.raw, marked.raw, least.raw, other.raw)};
+#else
+  return hn::IfThenElse(marked, hn::Min(least, other), least);
+#endif
+}
+
+/// The bits of `word` that `keep` marks, moved together.
+HWY_INLINE Word extract_bits(Word word, Word keep) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
+  return _pext_u64(word, keep);
+#else
+  Word packed = 0;
+  for (int bit = 0; keep != 0; keep &= keep - 1, ++bit) {
+    packed |= ((word >> std::countr_zero(keep)) & 1) << bit;
+  }
+  return packed;
+#endif
+}
+
+}  // namespace bbxp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
