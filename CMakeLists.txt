@@ -30,6 +30,8 @@ endif()
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 
+# In the order that data flows: a folder includes only those before it.
+set(lib_folders text model readers table domain theory search queries milp report)
 add_subdirectory(lib)
 add_subdirectory(apps)
 include(cmake/install.cmake)

@@ -20,7 +20,6 @@ target_link_libraries(bbxp PRIVATE
   $<BUILD_INTERFACE:FastFloat::fast_float> $<BUILD_INTERFACE:Boost::headers>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-# In the order that data flows: a folder includes only those before it.
-foreach(folder text model readers table domain theory search queries milp report)
+foreach(folder IN LISTS lib_folders)
   add_subdirectory(${folder})
 endforeach()

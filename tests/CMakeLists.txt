@@ -20,7 +20,7 @@ function(add_folder_test folder)
   gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
-foreach(folder text model readers table domain theory search queries milp report apps)
+foreach(folder ${lib_folders} apps)
   add_subdirectory(${folder})
 endforeach()
 if(BBXP_FUZZ)
@@ -32,3 +32,6 @@ add_test(NAME Install.AnOutsideProgramFindsThePackage
                  "-DBUILD_DIR=${PROJECT_BINARY_DIR}" "-DGENERATOR=${CMAKE_GENERATOR}"
                  "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${CMAKE_CXX_FLAGS}"
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/install_test.cmake")
+add_test(NAME Layers.IncludesRunOneWay
+         COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}" "-DFOLDERS=${lib_folders}"
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.cmake")

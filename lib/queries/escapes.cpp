@@ -111,9 +111,9 @@ class Escapes::Rival final : public Escape {
     if (rival_ > target_ && best <= worst) return true;
     if (model_.ensemble().classes.by_margin) return best < worst;
     if (couples_outputs(model_.ensemble().link)) return worst - best > tie_;
-    const Model plain = model_.with_usage({});
-    const double rival = prediction_of_margin(plain, best);
-    const double target = prediction_of_margin(plain, worst);
+
+    const double rival = apply_link(model_.ensemble(), best);
+    const double target = apply_link(model_.ensemble(), worst);
     return rival_ > target_ ? rival <= target : rival < target;
   }
 

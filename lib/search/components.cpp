@@ -58,8 +58,9 @@ Components::Components(const LeafMasks& masks)
 Components::~Components() = default;
 
 void Components::reset() {
-  pause_ = masks_.tuning().component_pause;
-  allowance_ = pause_ + 32;
+  at_root_ = true;
+  pause_ = 0;
+  allowance_ = 1024;
 }
 
 std::uint32_t Components::find(const Subproblem& problem) {
@@ -89,7 +90,11 @@ bool Components::narrow(Subproblem& problem, const Goal& goal, Budget& budget, B
     --pause_;
     return false;
   }
-  pause_ = masks_.tuning().component_pause / 4;
+  const std::uint64_t pause = masks_.tuning().component_pause;
+  const bool at_root = std::exchange(at_root_, false);
+  pause_ = at_root ? pause : pause / 4;
+  // A search that ends soon is not worth splitting for a few trees.
+  const std::uint64_t least_trees = at_root ? pause / 4 : 0;
   const std::uint32_t count = find(problem);
   if (count < 2 || goal.noise() >= cost_range) return false;
 
@@ -105,7 +110,8 @@ bool Components::narrow(Subproblem& problem, const Goal& goal, Budget& budget, B
   box = problem.box;
   bool narrowed = false;
   for (std::uint32_t component = 0; component < count && budget.has_time(); ++component) {
-    if (component != kept) narrowed |= narrow_one(problem, component, goal.noise(), budget, box);
+    if (component == kept || sizes[component] < least_trees) continue;
+ narrowed |= narrow_one(problem, component, goal.noise(), budget, box);
   }
   return narrowed;
 }
@@ -153,7 +159,7 @@ bool Components::narrow_one(Subproblem& problem, std::uint32_t component, Cost n
       narrowed = true;
     }
   }
-  if (!narrowed) pause_ += allowance_;
+  if (!narrowed) pause_ += 2 * masks_.tuning().component_pause;
   return narrowed;
 }
 

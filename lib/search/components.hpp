@@ -20,7 +20,7 @@ class Components {
   explicit Components(const LeafMasks& masks);
   ~Components();
 
-  /// Forgets how earlier tries went.
+  /// The next subproblem is a root. What is solved there is solved for the whole search.
   void reset();
   /// Narrows all components but one in `box`, which starts as the subproblem's. False if there was
   /// nothing to gain. It tries less often after that, so that a model in one piece pays little.
@@ -33,6 +33,7 @@ class Components {
                   Box& box);
 
   const LeafMasks& masks_;
+  bool at_root_ = true;
   std::uint64_t pause_ = 0;      // Nodes until the next try.
   std::uint64_t allowance_ = 0;  // Nodes for one component.
   std::vector<std::uint32_t> of_variable_;

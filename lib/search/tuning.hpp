@@ -15,7 +15,7 @@ struct Tuning {
   std::uint64_t dive_nodes = 128;
   /// The work, in segments, that a search does on its own thread before it spawns tasks.
   std::uint64_t serial_work = 20'000;
-  /// The nodes that a search visits before it first looks for independent components.
+  /// The nodes after the root until the search looks for independent components again.
   std::uint64_t component_pause = 32;
   /// A node is split once a sweep closes no more than this share of its gap.
   double stall = 0.06;

@@ -19,7 +19,9 @@ double next_up(Precision precision, double number) {
 
 /// Closes an open end near the other, so that a witness looks like the data.
 Interval near_the_thresholds(Interval values) {
-  const auto reach = [](double end) { return end == 0 ? 1.0 : std::abs(end) / 4; };
+  const auto reach = [](double end) {
+    return std::max(std::abs(end) / 4, std::abs(end) > 0.49 || end == 0 ? 1.0 : 0.0);
+  };
   constexpr double far = 1e30;
   const bool open_below = values.lo < -far && values.hi >= -far;
   const bool open_above = values.hi > far && values.lo <= far;
@@ -80,16 +82,21 @@ double ValueGrid::plain_number(Interval values) const {
     return assumed_.contains(number) && values.contains(rounded) && contains(rounded);
   };
   const Interval near = near_the_thresholds(values);
-  const double middle = near.lo / 2 + near.hi / 2;
+  const double size = std::max(std::abs(near.lo), std::abs(near.hi));
   if (near.contains(0) && fits(0)) return 0;
-  if (std::abs(middle) > 1e-20 && std::abs(middle) < 1e20) {
+  // Thresholds are often values of the data, so it keeps as close to one as few digits allow.
+  const double anchor = near.lo == values.lo ? near.lo : near.hi;
+  const double inwards = near.lo == values.lo ? 1 : -1;
+  if (size > 1e-20 && size < 1e20) {
     // Powers of ten are exact here, so each candidate is the double nearest to a short decimal.
     double step = 1;
     double per_unit = 1;
-    while (step * 10 <= std::abs(middle)) step *= 10;
+    while (step * 10 <= size) step *= 10;
     for (; per_unit <= 1e22; step > 1 ? step /= 10 : per_unit *= 10) {
-      const double number = std::round(middle / step * per_unit) * step / per_unit;
-      if (near.contains(round_to(precision_, number)) && fits(number)) return number + 0.0;
+      for (const double nudge : {0.0, inwards}) {
+        const double number = (std::round(anchor / step * per_unit) + nudge) * step / per_unit;
+        if (near.contains(round_to(precision_, number)) && fits(number)) return number + 0.0;
+      }
     }
   }
   const double end = std::abs(values.lo) <= std::abs(values.hi) ? values.lo : values.hi;

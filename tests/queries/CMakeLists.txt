@@ -1,0 +1,1 @@
+add_folder_test(queries anytime_test.cpp large_models_test.cpp loan_test.cpp reference_test.cpp)

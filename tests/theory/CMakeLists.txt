@@ -1,0 +1,1 @@
+add_folder_test(theory conditions_test.cpp)
