@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from sklearn.datasets import load_diabetes  # type: ignore[import-untyped]
-from sklearn.model_selection import train_test_split  # type: ignore[import-untyped]
+from sklearn.datasets import load_diabetes
+from sklearn.model_selection import train_test_split
 from xgboost import XGBRegressor
 
 READABLE_NAMES = {
