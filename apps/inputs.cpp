@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <iostream>
-#include <span>
 
 #include "bbxp/domain_file.hpp"
 #include "report/layout.hpp"
@@ -66,8 +65,9 @@ void Inputs::open_rows(const NoticeHandler& notice) {
                      .domain = domain_,
                      .notice = notice};
   // The id comes first, the expected score last, and the offset between them.
-  for (const auto& column : {options_.id_column, options_.offset_column, options_.expect_column}) {
-    if (column) table.carry.push_back(*column);
+  if (options_.id_column) table.carry.push_back(*options_.id_column);
+  for (const auto& column : {options_.offset_column, options_.expect_column}) {
+    if (column) table.carry_numbers.push_back(*column);
   }
   if (options_.rows_file == "-") {
     rows_name_ = "standard input";
@@ -84,23 +84,6 @@ Oracle Inputs::compile(std::optional<std::size_t> output) const {
 }
 
 std::optional<Record> Inputs::next_row() {
-  std::optional<Record> record = next_selected();
-  if (record && !record->problem) settle_decimal_marks(*record);
-  return record;
-}
-
-void Inputs::settle_decimal_marks(Record& record) {
-  try {
-    for (std::string& cell : std::span(record.carried).subspan(options_.id_column ? 1 : 0)) {
-      marks_.observe(cell);
-      if (marks_.read(cell, record.line)) std::ranges::replace(cell, ',', '.');
-    }
-  } catch (const Error& error) {
-    record.problem = at_row(record, error).problem();
-  }
-}
-
-std::optional<Record> Inputs::next_selected() {
   const std::vector<RowSpan>& spans = options_.rows;
   if (spans.empty()) return reader_->next();
   while (span_ < spans.size()) {

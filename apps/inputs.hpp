@@ -6,7 +6,6 @@
 
 #include "bbxp/table.hpp"
 #include "options.hpp"
-#include "table/decimal_marks.hpp"
 
 namespace bbxp::cli {
 
@@ -36,8 +35,6 @@ class Inputs {
 
  private:
   void open_rows(const NoticeHandler& notice);
-  std::optional<Record> next_selected();
-  void settle_decimal_marks(Record& record);
 
   const Options& options_;
   Model as_saved_;
@@ -45,7 +42,6 @@ class Inputs {
   Domain domain_;
   std::string rows_name_;
   std::optional<RowReader> reader_;
-  DecimalMarks marks_;  ///< Of the offsets and the expected scores.
   std::size_t rows_read_ = 0;
   std::size_t span_ = 0;  ///< The first of Options::rows that is not done.
 };

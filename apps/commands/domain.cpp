@@ -16,11 +16,14 @@ Status run_domain(const Options& options, Console& console) {
   write_out(options, console, [&](std::ostream& out) {
     out << to_text(domain, inputs.model_as_saved(), inputs.model());
   });
+  std::string subjects = report::counted(domain.assumptions.size(), "feature");
+  if (!domain.groups.empty()) {
+    subjects += " and " + report::counted(domain.groups.size(), "one-hot group");
+  }
   console.notice(fmt::format(
-      "drafted assumptions on {} and {}. They hold in this data; review them before you use them "
-      "with --domain.",
-      report::counted(domain.assumptions.size(), "feature"),
-      report::counted(domain.groups.size(), "one-hot group")));
+      "drafted assumptions on {}. They hold in this data; review them before you use them with "
+      "--domain.",
+      subjects));
   return Status::answered;
 }
 

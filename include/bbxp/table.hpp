@@ -18,7 +18,9 @@ struct TableOptions {
   bool by_position = false;  ///< Ignore the header's names.
   bool no_header = false;
   std::vector<std::string> carry{};  ///< Columns whose text is wanted too: name, or number from 1.
-  Domain domain{};                   ///< Cells may hold the labels that it gives to codes.
+  /// Carried after those, with a decimal point in each number whatever the table's mark.
+  std::vector<std::string> carry_numbers{};
+  Domain domain{};  ///< Cells may hold the labels that it gives to codes.
   NoticeHandler notice{};
 };
 
@@ -27,7 +29,7 @@ struct Record {
   std::size_t index = 0;  ///< Among the data rows, from 0.
   std::size_t line = 0;   ///< In the file, from 1.
   Row row{};
-  std::vector<std::string> carried{};  ///< The cells of TableOptions::carry.
+  std::vector<std::string> carried{};  ///< The cells of `carry`, then of `carry_numbers`.
   std::optional<Problem> problem{};    ///< If set, `row` is empty. Later rows can still be read.
   bool all_empty = false;              ///< The line has cells, and nothing in any of them.
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <iterator>
 #include <utility>
 
 #include "bbxp/table.hpp"
@@ -11,9 +12,18 @@
 #include "table/spellings.hpp"
 #include "table/table.hpp"
 #include "text/files.hpp"
+#include "text/numbers.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp {
+namespace {
+
+TableOptions with_numbers_carried(TableOptions options) {
+  std::ranges::copy(options.carry_numbers, std::back_inserter(options.carry));
+  return options;
+}
+
+}  // namespace
 
 class RowReader::State {
  public:
@@ -21,7 +31,7 @@ class RowReader::State {
   State(std::ifstream file, std::istream* stream, std::string name, const Model& model,
         TableOptions options)
       : file_(std::move(file)),
-        options_(std::move(options)),
+        options_(with_numbers_carried(std::move(options))),
         model_(model),
         values_(model, options_.domain),
         table_(stream != nullptr ? *stream : file_, std::move(name), !options_.no_header,
@@ -35,6 +45,9 @@ class RowReader::State {
     for (std::size_t feature = 0; feature < columns_.of_features.size(); ++feature) {
       if (values_.holds_numbers(feature)) number_columns_.push_back(columns_.of_features[feature]);
     }
+    number_columns_.insert(number_columns_.end(),
+                           columns_.carried.end() - std::ssize(options_.carry_numbers),
+                           columns_.carried.end());
   }
 
   [[nodiscard]] const Model& model() const { return model_; }
@@ -69,7 +82,9 @@ class RowReader::State {
       return record;
     }
     observe_marks();
+    note_presumed_point();
     record.problem = read_values(record.row);
+    if (!record.problem) record.problem = give_decimal_points(record.carried);
     if (!record.problem) record.problem = refusal_of(record.row);
     if (record.problem) record.row.clear();
     return record;
@@ -104,19 +119,53 @@ class RowReader::State {
     };
     if (!observe(raw_.cells) || looked_ahead_) return;
     // Only semicolons cast enough doubt on a point to be worth holding up a pipe.
-    looked_ahead_ = std::ranges::any_of(number_columns_, [&](std::size_t column) {
+    const auto doubtful = std::ranges::find_if(number_columns_, [&](std::size_t column) {
       const char mark = doubtful_mark(trim_cell(raw_.cells[column]));
       return mark == ',' || (mark == '.' && table_.separator() == ';');
     });
-    if (!looked_ahead_) return;
+    if (doubtful == number_columns_.end()) return;
+    looked_ahead_ = true;
     held_cells_.assign(raw_.cells.begin(), raw_.cells.end());
     raw_.cells.assign(held_cells_.begin(), held_cells_.end());
     constexpr std::size_t rows_ahead = 1'000;
     table_.look_ahead(rows_ahead, observe);
   }
 
+  /// Where semicolons separate cells, a point often separates thousands.
+  void note_presumed_point() {
+    if (noted_point_ || table_.separator() != ';' || values_.marks().any_shown()) return;
+    for (const std::size_t column : number_columns_) {
+      const std::string_view text = trim_cell(raw_.cells[column]);
+      if (doubtful_mark(text) != '.') continue;
+      noted_point_ = true;
+      return notice(fmt::format(
+          "{}: {} is read as {}, and others like it as decimals too. If the point separates "
+          "thousands, remove it.",
+          place_in(column), cite(text), shortest(parse_number(text).value())));
+    }
+  }
+
+  [[nodiscard]] std::string place_in(std::size_t column) const {
+    return fmt::format("line {}, {}", raw_.line, table_.describe(column));
+  }
+
   [[nodiscard]] std::string place_of(std::size_t feature) const {
-    return fmt::format("line {}, {}", raw_.line, table_.describe(columns_.of_features[feature]));
+    return place_in(columns_.of_features[feature]);
+  }
+
+  std::optional<Problem> give_decimal_points(std::vector<std::string>& carried) {
+    std::size_t index = carried.size() - options_.carry_numbers.size();
+    try {
+      for (; index < carried.size(); ++index) {
+        std::string& cell = carried[index];
+        if (values_.marks().read(cell, raw_.line)) std::ranges::replace(cell, ',', '.');
+      }
+    } catch (const Error& error) {
+      const Problem& problem = error.problem();
+      return Problem{table_.name(), place_in(columns_.carried[index]), problem.cause,
+                     problem.remedy};
+    }
+    return {};
   }
 
   std::optional<Problem> read_values(Row& row) {
@@ -159,6 +208,7 @@ class RowReader::State {
   RawRecord raw_;
   std::vector<std::string> held_cells_;  ///< Keeps a row's text while later rows are looked at.
   bool looked_ahead_ = false;
+  bool noted_point_ = false;
   bool doubted_quotes_ = false;
   std::size_t rows_ = 0;
   std::size_t empty_rows_ = 0;

@@ -113,6 +113,15 @@ TEST_F(Expect, KnowsAClassifiersMarginsProbabilitiesAndLabels) {
       "use --output 2");
 }
 
+TEST_F(Expect, ReadsOffsetsAndScoresWithTheTablesDecimalMark) {
+  write("small.json", R"({"bbxp_model": 1, "features": [{"name": "x"}], "trees": [1]})");
+  write("commas.csv", "x;base;score\n0,5;1,125;2,125\n");
+  const std::string command = "bbxp predict small.json commas.csv --offset base --expect score";
+  EXPECT_EQ(result(command)["predictions"][0], 2.125);
+  write("commas.csv", "x;base;score\n0,5;1.125;1126\n");
+  EXPECT_THAT(run(command).err, HasSubstr("column \"base\": the point in \"1.125\" may separate"));
+}
+
 TEST_F(Expect, TakesNoShortNumberForARoundedOne) {
   write("small.json", R"({"bbxp_model": 1, "features": [{"name": "x"}], "trees": [0.6]})");
   write("one.csv", "x,score\n0,1\n");

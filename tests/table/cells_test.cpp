@@ -37,6 +37,26 @@ TEST(Numbers, ADoubtfulMarkIsNeverGuessed) {
               testing::AllOf(testing::SizeIs(4), testing::Each(HasSubstr("thousands separator"))));
 }
 
+TEST(Numbers, APointTakenOnTrustAmongSemicolonsGetsOneNotice) {
+  const Model model = model_of({{"a"}, {"b"}});
+  EXPECT_THAT(read("a;b\n1;2\n7;2.200\n3.100;1\n", model).notices,
+              ElementsAre(HasSubstr("line 3, column \"b\": \"2.200\" is read as 2.2,")));
+  EXPECT_THAT(read("a;b\n7;2.200\n0.5;1\n", model).notices, ElementsAre());
+  EXPECT_THAT(read("a,b\n7,2.200\n", model).notices, ElementsAre());
+}
+
+TEST(Numbers, CarriedOnesShareTheMarkOfTheFeatures) {
+  const auto rows = [](const std::string& text) {
+    return read("id;a;n\n" + text, model_of({{"a"}}), {.carry = {"id"}, .carry_numbers = {"n"}})
+        .rows;
+  };
+  EXPECT_THAT(rows("1,5;0,5;1,234\nk;1;a,b\n"), ElementsAre("0.5 #1,5 #1.234", "1 #k #a,b"));
+  EXPECT_THAT(rows("k;1,234;0,5\n"), ElementsAre("1.234 #k #0.5"));
+  EXPECT_THAT(
+      rows("k;0,5;1.234\n"),
+      ElementsAre(HasSubstr("column \"n\": the point in \"1.234\" may separate thousands")));
+}
+
 TEST(Cells, WhatTheModelRefusesNamesItsColumn) {
   const Model model =
       model_of({{.name = "a", .never_missing = true}, {"b", Feature::Kind::boolean}});
