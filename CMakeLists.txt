@@ -10,6 +10,7 @@ option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BBXP_BENCHMARKS "Build the benchmarks" ${BUILD_TESTING})
 option(BBXP_WERROR "Treat warnings as errors" OFF)
 option(BBXP_FUZZ "Build the fuzzers, and everything with sanitizers; needs Clang" OFF)
+option(BBXP_THREAD_SANITIZER "Build everything with ThreadSanitizer; needs Clang" OFF)
 set(BBXP_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "Folder of reference models and data; the tests that need it are skipped without it")
 
@@ -25,6 +26,8 @@ endif()
 
 if(BBXP_FUZZ)
   include(cmake/fuzz.cmake)
+elseif(BBXP_THREAD_SANITIZER)
+  include(cmake/thread_sanitizer.cmake)
 endif()
 
 include(GNUInstallDirs)

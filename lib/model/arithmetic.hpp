@@ -20,13 +20,17 @@ inline double round_to(Precision precision, double number) {
   return precision == Precision::f32 ? static_cast<float>(number) : number;
 }
 
+inline double as_input(const Arithmetic& arithmetic, double value) {
+  value = round_to(arithmetic.input, value);
+  return std::abs(value) <= arithmetic.zero_band ? 0.0 : value;
+}
+
 /// An input as the trees see it.
 inline double round_input(const Model& model, double value) {
   const Arithmetic& arithmetic = model.ensemble().arithmetic;
   const std::optional<double>& missing = model.usage().missing;
-  value = round_to(arithmetic.input, value);
-  if (missing && value == round_to(arithmetic.input, *missing)) return missing_value;
-  return std::abs(value) <= arithmetic.zero_band ? 0.0 : value;
+  value = as_input(arithmetic, value);
+  return missing && value == as_input(arithmetic, *missing) ? missing_value : value;
 }
 
 inline Code code_of(const Arithmetic& arithmetic, double rounded) {

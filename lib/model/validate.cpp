@@ -180,6 +180,10 @@ void validate_row(const Model& model, RowView row) {
       if (feature.never_missing) fail("is missing, and the model says that it never is");
     } else if (feature.kind == Feature::Kind::boolean) {
       if (value != 0 && value != 1) fail(fmt::format("is {}, and must be 0 or 1", value));
+    } else if (const Code whole = code_of(model.ensemble().arithmetic, value);
+               feature.kind == Feature::Kind::categorical && whole != no_code &&
+               std::isnan(round_input(model, whole))) {
+      fail(fmt::format("is {}, a fraction of the code that means missing", value));
     } else if (!feature.labels.empty() && feature.unseen != Feature::Unseen::other) {
       const Code code = code_of(model.ensemble().arithmetic, value);
       if (code == no_code || code >= std::ssize(feature.labels)) {

@@ -1,7 +1,7 @@
 #include "queries/drop_order.hpp"
 
 #include <algorithm>
-#include <numeric>
+
 #include <utility>
 
 #include "model/arithmetic.hpp"
@@ -21,12 +21,14 @@ DropOrder::DropOrder(const Forest& forest, const Point& row, std::span<Goal* con
     : forest_(forest),
       row_(row),
       is_free_(row.size()),
-      waiting_(row.size()),
+
       widenings_(row.size()),
       reaches_(forest.trees.size()),
       extremes_(row.size(), nothing),
       is_met_(row.size()) {
-  std::iota(waiting_.begin(), waiting_.end(), 0);
+  for (VariableId id = row.size(); id-- > 0;)
+    (forest.variables[id].size() > 1 ? waiting_ : untested_).push_back(id);
+  std::ranges::reverse(waiting_);
   for (const Goal* goal : goals) {
     directions_.resize(goal->weights().size());
     for (std::size_t output = 0; output < directions_.size(); ++output) {
@@ -40,12 +42,19 @@ DropOrder::DropOrder(const Forest& forest, const Point& row, std::span<Goal* con
 VariableId DropOrder::next() {
   const auto least =
       std::ranges::min_element(waiting_, {}, [&](VariableId id) { return widenings_[id]; });
+  if (!untested_.empty() && (waiting_.empty() || std::pair(0.0, untested_.back()) <
+                                                     std::pair(widenings_[*least], *least))) {
+    const VariableId id = untested_.back();
+    untested_.pop_back();
+    return id;
+  }
   const VariableId id = *least;
   waiting_.erase(least);
   return id;
 }
 
 void DropOrder::set_free(VariableId id) {
+  if (forest_.variables[id].size() == 1) return;
   is_free_[id] = 1;
   for (std::size_t tree = 0; !waiting_.empty() && tree < reaches_.size(); ++tree) {
     if (std::ranges::find(reaches_[tree], id, &Reach::variable) != reaches_[tree].end())

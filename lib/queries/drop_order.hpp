@@ -43,6 +43,7 @@ class DropOrder {
   std::vector<Direction> directions_;  // For each output.
   std::vector<std::uint8_t> is_free_;
   std::vector<VariableId> waiting_;
+  std::vector<VariableId> untested_;  // Those with one cell, last first. There may be very many.
   std::vector<double> widenings_;
   std::vector<std::vector<Reach>> reaches_;  // For each tree: every held variable that it met.
 

@@ -15,17 +15,19 @@ class Escapes::Escape : public Goal {
  public:
   explicit Escape(Escapes& all) : all_(all), weights_(all.oracle_.model().outputs()) {}
 
-  virtual void aim(const Box& /*box*/) {}
+  virtual void aim(const Box& /*box*/) {
+    thresholds_ = *thresholds_under(all_.oracle_.compiled().masks.scores());
+  }
   Point& witness() { return witness_; }
 
   [[nodiscard]] Weights weights() const final { return weights_; }
   [[nodiscard]] Cost ceiling() const final {
-    return all_.found_ && !all_.whole_slab_ ? met : ceiling_;
+    return all_.found_ && !all_.whole_slab_ ? met : thresholds_.ceiling;
   }
-  [[nodiscard]] Cost certain() const final { return certain_; }
-  [[nodiscard]] Cost noise() const final { return noise_; }
+  [[nodiscard]] Cost certain() const final { return thresholds_.certain; }
+  [[nodiscard]] Cost noise() const final { return thresholds_.noise; }
   bool offer(const Point& point, Cost cost) final {
-    if (cost > certain_ && !all_.leaves_target(point)) return false;
+    if (cost > certain() && !all_.leaves_target(point)) return false;
     if (all_.slab_ != nullptr) all_.slab_->close(point[all_.slab_->variable()]);
     const std::lock_guard lock(mutex_);
     witness_ = point;
@@ -37,11 +39,9 @@ class Escapes::Escape : public Goal {
  protected:
   Escapes& all_;
   std::vector<std::int8_t> weights_;
-  Cost ceiling_ = 0;
-  Cost certain_ = 0;
-  Cost noise_ = 0;
 
  private:
+  Thresholds thresholds_;
   std::mutex mutex_;
   Point witness_;
 };
@@ -51,11 +51,13 @@ class Escapes::PastEnd final : public Escape {
  public:
   PastEnd(Escapes& all, int sign) : Escape(all), sign_(sign) {
     weights_[all.output_] = static_cast<std::int8_t>(-sign);
-    const double outside = std::nextafter(sign > 0 ? all.sums_.hi : -all.sums_.lo, infinity);
-    const Estimate estimate = estimate_of(all.oracle_, all.output_, sign);
-    ceiling_ = estimate.may_reach(outside);
-    certain_ = estimate.must_reach(outside);
-    noise_ = estimate.noise();
+  }
+
+  [[nodiscard]] std::optional<Thresholds> thresholds_under(const Scores& scores) const override {
+    const double outside = std::nextafter(sign_ > 0 ? all_.sums_.hi : -all_.sums_.lo, infinity);
+    const Estimate estimate =
+        scores.estimate(all_.output_, start_of_sum(all_.oracle_.model(), all_.output_), sign_);
+    return Thresholds{estimate.may_reach(outside), estimate.must_reach(outside), estimate.noise()};
   }
 
   [[nodiscard]] bool rules_out(const Box& box) const override {
@@ -79,30 +81,33 @@ class Escapes::Rival final : public Escape {
     const int sign = arithmetic.scale > 0 ? 1 : -1;
     weights_[rival_] = static_cast<std::int8_t>(-sign);
     weights_[target_] = static_cast<std::int8_t>(sign);
-    const Estimate gain = estimate_of(all.oracle_, rival_, sign);
-    const Estimate loss = estimate_of(all.oracle_, target_, -sign);
-    const double scale = std::abs(arithmetic.scale);
-    const double rival_base = margin_of_sum(model_, rival_, 0);
-    const double target_base = margin_of_sum(model_, target_, 0);
     const Scores& scores = all.oracle_.compiled().masks.scores();
     for (const std::size_t output : {rival_, target_}) {
-      size_ += scale * scores.magnitude(output, start_of_sum(model_, output)) +
+      size_ += std::abs(arithmetic.scale) * scores.magnitude(output, start_of_sum(model_, output)) +
                std::abs(base_of(model_, output)) + std::abs(model_.usage().offset.value_or(0));
     }
-    // The lead of the rival's margin. At most four roundings lie between a sum and its margin.
     roundoff_ = std::max(unit_roundoff(arithmetic.sum), unit_roundoff(arithmetic.output));
-    lead_ = {
-        .origin = scale * (gain.origin + loss.origin) + (rival_base - target_base),
-        .unit = scale * gain.unit,
-        .error = scale * (gain.error + loss.error) + (8 * roundoff_ + 0x1p-48) * size_ + 0x1p-140};
   }
 
   void aim(const Box& box) override {
     tie_ = widest_tie(box);
-    noise_ = Estimate{.unit = lead_.unit, .error = lead_.error + tie_}.noise();
+    Escape::aim(box);
+  }
+
+  [[nodiscard]] std::optional<Thresholds> thresholds_under(const Scores& scores) const override {
+    const Estimate gain = scores.estimate(rival_, start_of_sum(model_, rival_), weights_[target_]);
+    const Estimate loss = scores.estimate(target_, start_of_sum(model_, target_), weights_[rival_]);
+    const double scale = std::abs(model_.ensemble().arithmetic.scale);
+    // The lead of the rival's margin. At most four roundings lie between a sum and its margin.
+    const Estimate lead{
+        .origin = scale * (gain.origin + loss.origin) +
+                  (margin_of_sum(model_, rival_, 0) - margin_of_sum(model_, target_, 0)),
+        .unit = scale * gain.unit,
+        .error = scale * (gain.error + loss.error) + (8 * roundoff_ + 0x1p-48) * size_ + 0x1p-140};
     // A tie goes to the first class, so it only helps a rival that comes first.
-    ceiling_ = lead_.may_reach(rival_ < target_ ? -tie_ : 0);
-    certain_ = lead_.must_reach(std::nextafter(rival_ < target_ ? 0 : tie_, infinity));
+    return Thresholds{lead.may_reach(rival_ < target_ ? -tie_ : 0),
+                      lead.must_reach(std::nextafter(rival_ < target_ ? 0 : tie_, infinity)),
+                      Estimate{.unit = lead.unit, .error = lead.error + tie_}.noise()};
   }
 
   [[nodiscard]] bool rules_out(const Box& box) const override {
@@ -143,7 +148,7 @@ class Escapes::Rival final : public Escape {
         const Interval target = margins(target_, box);
         const double flatness = 1 + std::exp(slope * std::min(rival.hi, target.hi));
         const bool underflows = slope * std::max(rival.lo, target.lo) < std::log(roundoff_) * 4;
-        if (underflows || roundoff_ * flatness > 0.01) return infinity;
+        if (link.mirrored || underflows || roundoff_ * flatness > 0.01) return infinity;
         return in_argument + 16 * roundoff_ * flatness / slope;
       }
       default:
@@ -157,7 +162,6 @@ class Escapes::Rival final : public Escape {
   double size_ = 0;  // Bounds both margins and every step towards them.
   double roundoff_ = 0;
   double tie_ = 0;
-  Estimate lead_;
 };
 
 Escapes::Escapes(const Oracle& oracle, const Target& target) : oracle_(oracle) {

@@ -54,16 +54,20 @@ class Generator {
   }
 
  private:
-  /// Searches those of `cells` that are not in the box or known to hold a witness, and leaves in
-  /// `trial_` the ones in which it found none. False if the budget ran out.
-  bool search_slab(VariableId id, CellRange cells, Cell anchor, bool whole_slab) {
-    const Variable& variable = theory_.variable(id);
-    slab_.reset(id, variable.cells(), variable.ordered_cells(), anchor);
+  /// Searches the variable's cells that are not in the box or known to hold a witness, and leaves
+  /// in `trial_` the ones in which it found none. False if the budget ran out.
+  bool search_slab(VariableId id, bool whole_slab) {
+    const CellRange cells = theory_.variable(id).cells();
+    // A missing value has no place in the order, so from there each cell stands alone.
+    const CellRange ordered = theory_.variable(id).ordered_cells();
+    slab_.reset(id, cells, row_[id] < ordered.end ? ordered : CellRange{cells.first, cells.first},
+                row_[id]);
+    if (box_.count(cells) == cells.size()) return true;
+    if (!budget_.has_time()) return false;
     trial_ = box_;
-    trial_.remove(variable.cells());
     for (Cell cell = cells.first; cell < cells.end; ++cell) {
       if (closed_.contains(cell)) slab_.close(cell);
-      if (!box_.contains(cell)) trial_.add(cell);
+      box_.contains(cell) ? trial_.remove(cell) : trial_.add(cell);
     }
     if (!slab_.narrow(trial_)) return true;
     const std::span<Goal* const> goals = escapes_.aim(trial_, &slab_, whole_slab);
@@ -72,12 +76,6 @@ class Generator {
     if (!decided && !search_.run(goals, trial_, budget_, options_.threads)) return false;
     slab_.narrow(trial_);
     return true;
-  }
-
-  void admit_trial(CellRange cells) {
-    for (Cell cell = cells.first; cell < cells.end; ++cell) {
-      if (trial_.contains(cell)) box_.add(cell);
-    }
   }
 
   bool free_variables(std::vector<VariableId>& order) {
@@ -94,36 +92,31 @@ class Generator {
 
   bool try_to_free(VariableId id) {
     const CellRange cells = theory_.variable(id).cells();
-    if (!search_slab(id, cells, row_[id], false)) return false;
+    if (!search_slab(id, false)) return false;
     if (slab_.closings() == 0) box_.add(cells);
-    scouts_.advance(box_);
-    // Cells beyond a witness are closed only as seen from the row's cell, if it has a place.
-    if (row_[id] < theory_.variable(id).ordered_cells().end ||
-        theory_.variable(id).grid() == nullptr) {
-      for (Cell cell = cells.first; cell < cells.end; ++cell) {
-        if (!slab_.is_open(cell)) closed_.add(cell);
-      }
+    for (Cell cell = cells.first; cell < cells.end; ++cell) {
+      if (!slab_.is_open(cell)) closed_.add(cell);
     }
+    scouts_.advance(box_);
     ++steps_;
     return true;
   }
 
   bool widen(VariableId id) {
-    const Variable& variable = theory_.variable(id);
-    const CellRange ordered = variable.ordered_cells();
-    CellRange cells = variable.cells();
-    Cell anchor = row_[id];
-    if (ordered.size() > 0 && anchor >= ordered.end && !box_.meets(ordered)) {
-      // The row's value is missing. The bounds then grow from the first cell that can join.
-      for (anchor = ordered.first; anchor < ordered.end; ++anchor) {
-        if (!search_slab(id, {anchor, anchor + 1}, anchor, true)) return false;
-        if (trial_.contains(anchor)) break;
+    const CellRange cells = theory_.variable(id).cells();
+    const CellRange ordered = theory_.variable(id).ordered_cells();
+    if (!search_slab(id, true)) return false;
+    if (slab_.closings() > 0) {
+      if (row_[id] >= ordered.end) {
+        // A condition has one pair of bounds, so only the first run of cells can join.
+        Cell end = trial_.first_in(ordered);
+        while (end < ordered.end && trial_.contains(end)) ++end;
+        trial_.remove(CellRange{end, ordered.end});
       }
-      if (anchor < ordered.end) box_.add(anchor);
-      cells.first = anchor;
+      for (Cell cell = cells.first; cell < cells.end; ++cell) {
+        if (trial_.contains(cell)) box_.add(cell);
+      }
     }
-    if (!search_slab(id, cells, anchor, true)) return false;
-    admit_trial(cells);
     scouts_.advance(box_);
     ++steps_;
     return true;

@@ -88,11 +88,6 @@ Interval sum_bounds(const Oracle& oracle, std::size_t output, const Box& box) {
   return sum;
 }
 
-Estimate estimate_of(const Oracle& oracle, std::size_t output, int sign) {
-  return oracle.compiled().masks.scores().estimate(output, start_of_sum(oracle.model(), output),
-                                                   sign);
-}
-
 void validate_target(const Oracle& oracle, const Target& target) {
   if (const auto* interval = std::get_if<Interval>(&target)) {
     chosen_output(oracle);

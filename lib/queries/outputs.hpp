@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "bbxp/oracle.hpp"
-#include "search/scores.hpp"
+
 #include "theory/box.hpp"
 
 namespace bbxp {
@@ -25,8 +25,6 @@ Interval sums_of_class(const Oracle& oracle, Class label);
 double sum_at(const Oracle& oracle, std::size_t output, const Point& point);
 /// Rounded addition is monotone, so adding each tree's extremes in order bounds the sum exactly.
 Interval sum_bounds(const Oracle& oracle, std::size_t output, const Box& box);
-
-Estimate estimate_of(const Oracle& oracle, std::size_t output, int sign);
 
 /// Throws Error unless the oracle can be asked about the target.
 void validate_target(const Oracle& oracle, const Target& target);

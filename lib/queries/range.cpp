@@ -22,7 +22,7 @@ class Extreme final : public Goal {
         output_(output),
         sign_(sign),
         weights_(oracle.model().outputs()),
-        estimate_(estimate_of(oracle, output, sign)) {
+        estimate_(estimate(oracle.compiled().masks.scores())) {
     weights_[output] = static_cast<std::int8_t>(-sign);
   }
 
@@ -31,6 +31,10 @@ class Extreme final : public Goal {
   [[nodiscard]] Cost certain() const override { return certain_; }
 
   [[nodiscard]] Cost noise() const override { return estimate_.noise(); }
+
+  [[nodiscard]] std::optional<Thresholds> thresholds_under(const Scores& scores) const override {
+    return thresholds_of(estimate(scores));
+  }
 
   bool offer(const Point& point, Cost /*cost*/) override {
     return take(point, sum_at(oracle_, output_, point));
@@ -41,9 +45,9 @@ class Extreme final : public Goal {
     if (sign_ * sum <= best_) return false;
     best_ = sign_ * sum;
     witness_ = point;
-    const double better = std::nextafter(best_, infinity);
-    certain_ = estimate_.must_reach(better);
-    ceiling_ = estimate_.may_reach(better);
+    const Thresholds thresholds = thresholds_of(estimate_);
+    certain_ = thresholds.certain;
+    ceiling_ = thresholds.ceiling;
     return true;
   }
 
@@ -63,6 +67,13 @@ class Extreme final : public Goal {
   }
 
  private:
+  [[nodiscard]] Estimate estimate(const Scores& scores) const {
+    return scores.estimate(output_, start_of_sum(oracle_.model(), output_), sign_);
+  }
+  [[nodiscard]] Thresholds thresholds_of(const Estimate& estimate) const {
+    const double better = std::nextafter(best_, infinity);
+    return {estimate.may_reach(better), estimate.must_reach(better), estimate.noise()};
+  }
   [[nodiscard]] double end_of(Interval sums) const { return sign_ > 0 ? sums.hi : -sums.lo; }
 
   const Oracle& oracle_;

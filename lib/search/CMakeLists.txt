@@ -1,6 +1,7 @@
 target_sources(bbxp PRIVATE
   ascent.cpp branching.cpp budget.cpp components.cpp diver.cpp frontier.cpp goal.cpp leaf_masks.cpp
-  lines.cpp packing.cpp restriction.cpp row_finder.cpp scores.cpp search.cpp shifting.cpp slab.cpp)
+  lines.cpp packing.cpp rescaling.cpp restriction.cpp row_finder.cpp scores.cpp search.cpp
+  shifting.cpp slab.cpp)
 
 # AVX-512, AVX2 or portable code is chosen at run time. Other targets would only slow the build.
 find_path(BBXP_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)

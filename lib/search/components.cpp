@@ -111,7 +111,7 @@ bool Components::narrow(Subproblem& problem, const Goal& goal, Budget& budget, B
   bool narrowed = false;
   for (std::uint32_t component = 0; component < count && budget.has_time(); ++component) {
     if (component == kept || sizes[component] < least_trees) continue;
- narrowed |= narrow_one(problem, component, goal.noise(), budget, box);
+    narrowed |= narrow_one(problem, component, goal.noise(), budget, box);
   }
   return narrowed;
 }
@@ -133,18 +133,11 @@ bool Components::narrow_one(Subproblem& problem, std::uint32_t component, Cost n
   part_.constant = 0;
 
   BestRows best(noise);
-  frontier_.reset(std::array<Goal*, 1>{&best});
   if (!diver_) diver_ = std::make_unique<Diver>(masks_);
-  const Diver::Context context{best, budget, frontier_};
-  const std::uint64_t limit = diver_->nodes() + allowance_;
-  diver_->open_root(part_, 0, context);
-  while (const std::optional<OpenNode> node = frontier_.take()) {
-    if (diver_->nodes() >= limit || !budget.has_time()) {
-      pause_ += allowance_;
-      allowance_ *= 2;
-      return false;
-    }
-    frontier_.finish(*node, diver_->dive(part_, *node, context));
+  if (!diver_->search_alone(part_, best, budget, allowance_)) {
+    pause_ += allowance_;
+    allowance_ *= 2;
+    return false;
   }
 
   bool narrowed = false;

@@ -4,7 +4,6 @@
 #include <memory>
 #include <vector>
 
-#include "search/frontier.hpp"
 #include "search/goal.hpp"
 #include "search/leaf_masks.hpp"
 
@@ -40,7 +39,7 @@ class Components {
   std::vector<std::uint32_t> of_tree_;
   Restriction restriction_;
   Subproblem part_;
-  Frontier frontier_;
+
   std::unique_ptr<Diver> diver_;
 };
 

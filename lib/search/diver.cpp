@@ -1,6 +1,7 @@
 #include "search/diver.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace bbxp {
@@ -25,8 +26,10 @@ Diver::Diver(const LeafMasks& masks)
     : masks_(masks),
       restriction_(masks.tuning().instructions),
       shifting_(masks.tuning().instructions),
+      branching_(masks.forest(), shifting_),
       row_finder_(masks.forest()),
-      components_(masks) {}
+      components_(masks),
+      rescaling_(masks) {}
 
 bool Diver::tighten(Subproblem& problem, Cost& bound, Start start, const Context& context) {
   const Tuning& tuning = masks_.tuning();
@@ -74,19 +77,40 @@ Diver::Outcome Diver::visit(Subproblem& problem, Cost& bound, Box& second, Start
   if (!budget.spend()) return Outcome::stopped;
   if (!tighten(problem, bound, start, context)) return Outcome::closed;
   if (budget.stop() != Stop::done) return Outcome::stopped;
-  if (bound > goal.certain() && goal.rules_out(problem.box)) return Outcome::closed;
-
+  const auto after = [](bool finished) { return finished ? Outcome::closed : Outcome::stopped; };
+  if (bound > goal.certain()) {
+    if (goal.rules_out(problem.box)) return Outcome::closed;
+    const auto finished =
+        start == Start::root ? std::nullopt : rescaling_.search(problem, goal, budget);
+    if (finished) return after(*finished);
+  }
   if (!problem.trees.empty()) {
     if (components_.narrow(problem, goal, budget, first_)) return Outcome::narrowed;
     const Cost gap = std::max<Cost>(goal.ceiling() - bound, 0);
-    if (branching_.split(problem, shifting_, gap, first_, second)) return Outcome::split;
+    if (branching_.split(problem, gap, first_, second)) return Outcome::split;
   }
-  return goal.settle(masks_.forest(), problem.box, bound, budget) ? Outcome::closed
-                                                                  : Outcome::stopped;
+  if (start != Start::root) return after(goal.settle(masks_.forest(), problem.box, bound, budget));
+  // Settling can take long, so every goal's root is bounded first.
+  first_ = problem.box;
+  return Outcome::narrowed;
+}
+
+bool Diver::search_alone(Subproblem& root, Goal& goal, Budget& budget, std::uint64_t nodes) {
+  Frontier frontier;
+  frontier.reset(std::array{&goal});
+  const Context context{goal, budget, frontier};
+  const std::uint64_t before = nodes_;
+  open_root(root, 0, context);
+  while (const std::optional<OpenNode> node = frontier.take()) {
+    if (nodes_ - before >= nodes || !budget.has_time()) return false;
+    frontier.finish(*node, dive(root, *node, context));
+  }
+  return true;
 }
 
 void Diver::open_root(Subproblem& root, std::size_t goal, const Context& context) {
   components_.reset();
+  rescaling_.reset();
   Cost bound = -cost_range;
   Box second;
   const Outcome outcome = visit(root, bound, second, Start::root, context);
@@ -102,6 +126,7 @@ std::uint64_t Diver::dive(const Subproblem& root, const OpenNode& start, const C
   // Dives get longer as the frontier fills, so that its memory stays small.
   const std::uint64_t last_node = nodes_ + (masks_.tuning().dive_nodes << std::min<std::size_t>(
                                                 context.frontier.size() / 512, 40));
+  const std::size_t largest_kept = masks_.tuning().largest_kept;
   const Slab* const slab = context.goal.slab();
   std::uint64_t work = 0;
   // The levels from `top` up to `depth` each have a half left to search.
@@ -120,17 +145,25 @@ std::uint64_t Diver::dive(const Subproblem& root, const OpenNode& start, const C
       work += parent->segment_count + 1;
       restriction_.begin(*parent, first_);
       if (restriction_.build(child_)) {
-        std::swap(child_, level.problem);
+        // Large buffers stay where they are, or in time every level would have some.
+        if (child_.masks.capacity() > largest_kept) {
+          level.problem = child_;
+        } else {
+          std::swap(child_, level.problem);
+        }
         outcome = visit(level.problem, bound, level.second, how, context);
         if (outcome == Outcome::stopped) first_ = level.problem.box;
       }
     }
 
     parent = &level.problem;
-    if (outcome == Outcome::split) {
+    if (outcome == Outcome::split && level.problem.masks.size() > largest_kept) {
+      hand_over(bound, level.second);
+      if (context.helpers != nullptr) context.helpers->want_a_node(level.problem.segment_count);
+    } else if (outcome == Outcome::split) {
       level.bound = bound;
       ++depth;
-      if (context.helpers != nullptr && context.helpers->any_idle()) {
+      if (context.helpers != nullptr && context.helpers->want_a_node(level.problem.segment_count)) {
         hand_over(levels_[top].bound, levels_[top].second);
         ++top;
         context.helpers->call();

@@ -9,6 +9,7 @@
 #include "search/components.hpp"
 #include "search/frontier.hpp"
 #include "search/leaf_masks.hpp"
+#include "search/rescaling.hpp"
 #include "search/restriction.hpp"
 #include "search/row_finder.hpp"
 #include "search/shifting.hpp"
@@ -18,8 +19,10 @@ namespace bbxp {
 /// The other threads of a search.
 class Helpers {
  public:
-  /// Whether one of them has nothing to do, and a call to say that the frontier has a node for it.
-  [[nodiscard]] virtual bool any_idle() const = 0;
+  /// Counts work, in segments, and says whether the search has lasted long enough to share and one
+  /// of them has nothing to do.
+  virtual bool want_a_node(std::uint64_t work) = 0;
+  /// Says that the frontier has a node.
   virtual void call() = 0;
 
  protected:
@@ -45,7 +48,8 @@ class Diver {
   /// Returns the work done, in segments.
   std::uint64_t dive(const Subproblem& root, const OpenNode& start, const Context& context);
 
-  [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+  /// Searches a root on this thread, for about this many nodes. False if it did not finish.
+  bool search_alone(Subproblem& root, Goal& goal, Budget& budget, std::uint64_t nodes = -1);
 
  private:
   /// `narrowed` leaves one smaller box, `first_`, and `split` leaves that and a second.
@@ -74,6 +78,7 @@ class Diver {
   Branching branching_;
   RowFinder row_finder_;
   Components components_;
+  Rescaling rescaling_;
 };
 
 }  // namespace bbxp

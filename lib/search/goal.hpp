@@ -1,12 +1,22 @@
 #pragma once
 
+#include <optional>
+
 #include "search/budget.hpp"
 #include "search/restriction.hpp"
+#include "search/scores.hpp"
 #include "search/slab.hpp"
 #include "search/subproblem.hpp"
 #include "theory/forest.hpp"
 
 namespace bbxp {
+
+/// See Goal.
+struct Thresholds {
+  Cost ceiling = 0;
+  Cost certain = 0;
+  Cost noise = 0;
+};
 
 /// The rows that a search is after. Costs only estimate the framework's arithmetic, so between
 /// certain() and ceiling() the goal judges rows and boxes exactly. Called from many threads.
@@ -24,6 +34,12 @@ class Goal {
   [[nodiscard]] virtual Cost certain() const = 0;
   /// A row that costs less than another by more than this does at least as well.
   [[nodiscard]] virtual Cost noise() const = 0;
+
+  /// The same three for the costs of another compilation, if the goal is about the model's own
+  /// sums.
+  [[nodiscard]] virtual std::optional<Thresholds> thresholds_under(const Scores& /*scores*/) const {
+    return {};
+  }
 
   /// Takes the row if it is wanted, and says whether it was. Its cost is at most `cost`.
   virtual bool offer(const Point& point, Cost cost) = 0;

@@ -47,7 +47,7 @@ Cost Estimate::noise() const {
 Scores::Scores(const Forest& forest, std::size_t outputs, Precision sum,
                std::span<const std::uint32_t> pieces)
     : sum_(sum), outputs_(outputs, Output{.grain = infinity}) {
-  std::vector<double> spreads(outputs);
+  std::vector<double> spreads(outputs);  // In shares of the range of costs.
   for (std::size_t index = 0; index < forest.trees.size(); ++index) {
     const Forest::Tree& tree = forest.trees[index];
     Output& output = outputs_[tree.output];
@@ -57,7 +57,7 @@ Scores::Scores(const Forest& forest, std::size_t outputs, Precision sum,
       output.grain = std::min(output.grain, grain_of(value));
     });
     tree_floors_.push_back(leaves.lo);
-    spreads[tree.output] += (leaves.hi - leaves.lo) * pieces[index];
+    spreads[tree.output] += (leaves.hi - leaves.lo) / cost_range * pieces[index];
     output.floor += leaves.lo;
     output.roof += leaves.hi;
     const double size = std::max(std::abs(output.floor), std::abs(output.roof));
@@ -68,7 +68,7 @@ Scores::Scores(const Forest& forest, std::size_t outputs, Precision sum,
 
   // An objective holds two outputs at most. The 5% leave room for each leaf to round up.
   const double widest = std::ranges::max(spreads) * (outputs > 1 ? 2 : 1);
-  const double least_unit = std::max(widest / cost_range * 1.05, 0x1p-1000);
+  const double least_unit = std::max(widest * 1.05, 0x1p-1000);
   unit_ = std::ldexp(1.0, std::ilogb(least_unit) + 1);
   for (std::size_t index = 0; index < forest.trees.size(); ++index) {
     double worst = 0;

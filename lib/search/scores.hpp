@@ -33,6 +33,8 @@ class Scores {
   Scores(const Forest& forest, std::size_t outputs, Precision sum,
          std::span<const std::uint32_t> pieces);
 
+  [[nodiscard]] Precision precision() const { return sum_; }
+  [[nodiscard]] double unit() const { return unit_; }
   /// At least 0.
   [[nodiscard]] LeafCost of_leaf(std::size_t tree, double value) const;
 

@@ -24,9 +24,9 @@ class Search::Run final : Helpers {
       Subproblem& root = search_.roots_[goal];
       const bool ready = std::exchange(negated, false);
       const Weights weights = goals_[goal]->weights();
-      if (goals_[goal]->ceiling() == Goal::met ||
-          !(ready || search_.restriction_.build(root, weights)))
-        continue;
+      if (goals_[goal]->ceiling() == Goal::met) continue;
+      if (!budget_.has_time()) return;
+      if (!ready && !build_root(root, weights)) continue;
       // The two ends of an interval differ only in sign.
       negated = goal + 1 < goals_.size() &&
                 std::ranges::equal(weights, goals_[goal + 1]->weights(), {}, std::negate());
@@ -35,16 +35,13 @@ class Search::Run final : Helpers {
     }
   }
 
-  /// Dives until nothing is open, or until it has done about this much work.
-  void work(Diver& diver, std::uint64_t limit = -1) {
-    for (std::uint64_t done = 0; done < limit && budget_.stop() == Stop::done;) {
+  /// Dives until nothing is open.
+  void work(Diver& diver) {
+    while (budget_.stop() == Stop::done) {
       const std::optional<OpenNode> node = frontier_.take();
       if (!node) return;
       if (frontier_.size() > 0) call();
-      const std::uint64_t spent =
-          diver.dive(search_.roots_[node->goal], *node, context(node->goal));
-      frontier_.finish(*node, spent);
-      done += spent;
+      frontier_.finish(*node, diver.dive(search_.roots_[node->goal], *node, context(node->goal)));
     }
   }
 
@@ -58,27 +55,49 @@ class Search::Run final : Helpers {
         ++idle_;
       });
     });
+    // Every task has counted itself idle again, which also shows its end to a race detector.
+    idle_.exchange(0);
   }
 
  private:
+  bool build_root(Subproblem& root, Weights weights) {
+    if (goals_.size() <= 2) return search_.restriction_.build(root, weights);
+    // Building takes room for the whole model, which each of many classes should not keep.
+    if (!search_.restriction_.build(search_.draft_, weights)) return false;
+    root = search_.draft_;
+    return true;
+  }
+
   Diver::Context context(std::size_t goal) { return {*goals_[goal], budget_, frontier_, this}; }
 
-  [[nodiscard]] bool any_idle() const override { return idle_ > 0 && frontier_.size() == 0; }
+  [[nodiscard]] bool has_lasted() const { return work_ >= search_.masks_.tuning().serial_work; }
+
+  bool want_a_node(std::uint64_t work) override {
+    if (idle_ == 0) return false;
+    if (!has_lasted()) work_ += work;
+    if (frontier_.size() == 0) return has_lasted();
+    call();
+    return false;
+  }
 
   /// A task counts as a busy thread from the moment it is spawned. So when the other threads have
   /// work of their own, a few tasks wait and no more nodes are handed over.
   void call() override {
-    for (int idle = idle_; idle > 0;) {
+    for (int idle = idle_; idle > 0 && has_lasted();) {
       if (!idle_.compare_exchange_weak(idle, idle - 1)) continue;
       tasks_->run([this] {
-        std::unique_ptr<Diver> diver = borrow_diver();
-        work(*diver);
-        const std::lock_guard lock(spare_mutex_);
-        search_.spare_divers_.push_back(std::move(diver));
+        if (frontier_.size() > 0) help();
         ++idle_;
       });
       return;
     }
+  }
+
+  void help() {
+    std::unique_ptr<Diver> diver = borrow_diver();
+    work(*diver);
+    const std::lock_guard lock(spare_mutex_);
+    search_.spare_divers_.push_back(std::move(diver));
   }
 
   std::unique_ptr<Diver> borrow_diver() {
@@ -94,6 +113,7 @@ class Search::Run final : Helpers {
   std::span<Goal* const> goals_;
   Budget& budget_;
   std::atomic<int> idle_ = 0;
+  std::uint64_t work_ = 0;  // It stops growing before any task is spawned.
   std::mutex spare_mutex_;
   std::optional<tbb::task_group> tasks_;
 };
@@ -118,8 +138,9 @@ bool Search::run(std::span<Goal* const> goals, const Box& box, Budget& budget, u
 
   Run run(*this, goals, budget);
   run.open_roots();
-  run.work(diver_, threads == 1 ? -1 : masks_.tuning().serial_work);
-  if (frontier_.size() > 0 && budget.stop() == Stop::done) {
+  if (threads == 1) {
+    run.work(diver_);
+  } else if (frontier_.size() > 0 && budget.stop() == Stop::done) {
     const auto allowed =
         tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
     const int wanted = static_cast<int>(std::min<std::size_t>(threads, allowed));

@@ -35,6 +35,7 @@ class Search {
   Box box_;
   Restriction restriction_;
   bool restricted_before_ = false;
+  Subproblem draft_;
   std::vector<Subproblem> roots_;
   std::size_t roots_opened_ = 0;
   Frontier frontier_;

@@ -48,7 +48,7 @@ Cost add_up_cells(State& state, const Variable& variable, const LeafCost* values
   Cost least = impossible;
   for (std::size_t cell = 0, cells = variable.cells; cell < cells; ++cell) {
     trees += std::exchange(steps[cell], 0);
-    totals[cell] = own[cell] + trees;
+    totals[cell] = own[cell] == impossible ? impossible : own[cell] + trees;
     least = std::min(least, totals[cell]);
   }
   return least;
@@ -67,7 +67,7 @@ void share_out(State& state, const Variable& variable, Cost least, Cost gap, std
     const Cost loss = losses[cell] -= least;
     const auto share = static_cast<LeafCost>((static_cast<std::uint64_t>(loss) * fraction) >> 32);
     shares[cell] = loss > gap ? none : share;
-    any_too_dear |= static_cast<std::uint64_t>(loss - gap - 1) < impossible / 2;
+    any_too_dear |= loss > gap && loss != impossible - least;
   }
   for (std::size_t cell = 0; any_too_dear && cell < cells; ++cell) {
     const std::uint32_t index = variable.first_cell + cell;

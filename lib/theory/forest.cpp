@@ -1,6 +1,7 @@
 #include "theory/forest.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace bbxp {
 
@@ -58,6 +59,25 @@ Interval ForestInBox::extremes_below(std::uint32_t index) const {
   const Interval left = extremes_below(index + 1);
   const Interval right = extremes_below(node.right);
   return {std::min(left.lo, right.lo), std::max(left.hi, right.hi)};
+}
+
+void ForestInBox::copy_below(std::uint32_t index, std::vector<Forest::Node>& nodes) const {
+  index = descend(index);
+  const std::size_t place = nodes.size();
+  nodes.push_back(forest_.nodes[index]);
+  if (nodes.back().is_leaf()) return;
+  copy_below(index + 1, nodes);
+  nodes[place].right = nodes.size();
+  copy_below(forest_.nodes[index].right, nodes);
+}
+
+Forest ForestInBox::copy() const {
+  Forest inner{forest_.variables, forest_.categorical, forest_.trees, {}, forest_.flips};
+  for (Forest::Tree& tree : inner.trees) {
+    copy_below(std::exchange(tree.root, inner.nodes.size()), inner.nodes);
+    tree.end = inner.nodes.size();
+  }
+  return inner;
 }
 
 const Forest::Node* ForestInBox::dividing_split(const Forest::Tree& tree) const {

@@ -32,6 +32,7 @@ struct Forest {
   };
 
   std::vector<CellRange> variables;
+  std::vector<bool> categorical;  ///< For each variable: its cells are in no particular order.
   std::vector<Tree> trees;
   std::vector<Node> nodes;
   std::vector<Cell> flips;
@@ -76,6 +77,8 @@ class ForestInBox {
   [[nodiscard]] Interval extremes(const Forest::Tree& tree) const {
     return extremes_below(tree.root);
   }
+  /// The same trees, without the splits that do not divide the box.
+  [[nodiscard]] Forest copy() const;
   /// The topmost split that divides the box, or null.
   [[nodiscard]] const Forest::Node* dividing_split(const Forest::Tree& tree) const;
 
@@ -83,6 +86,8 @@ class ForestInBox {
   /// Follows the box down from a node, to a leaf or to a split that divides it.
   [[nodiscard]] std::uint32_t descend(std::uint32_t index) const;
   [[nodiscard]] Interval extremes_below(std::uint32_t index) const;
+
+  void copy_below(std::uint32_t index, std::vector<Forest::Node>& nodes) const;
 
   const Forest& forest_;
   const Box& box_;

@@ -39,7 +39,8 @@ ValueGrid::ValueGrid(const Model& model, const Assumption& assumption)
       zero_band_(model.ensemble().arithmetic.zero_band),
       integer_(assumption.integer),
       assumed_{assumption.min.value_or(-infinity), assumption.max.value_or(infinity)} {
-  if (model.usage().missing) means_missing_ = round_to(precision_, *model.usage().missing);
+  if (model.usage().missing)
+    means_missing_ = as_input(model.ensemble().arithmetic, *model.usage().missing);
   if (model.features()[assumption.feature].kind == Feature::Kind::boolean) {
     integer_ = true;
     assumed_ = {std::max(assumed_.lo, 0.0), std::min(assumed_.hi, 1.0)};

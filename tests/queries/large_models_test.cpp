@@ -44,6 +44,25 @@ TEST(EdgesOfSize, TenThousandTrees) {
   EXPECT_LT(reached.min.value, reached.max.value);
 }
 
+TEST(EdgesOfSize, TenThousandStumpsWithManyNearTies) {
+  Ensemble ensemble = boosted_model({.trees = 10'000, .features = 30, .depth = 1}).ensemble();
+  ensemble.arithmetic = {};
+  for (std::size_t tree = 0; tree < ensemble.trees.size(); ++tree)
+    ensemble.trees[tree].nodes[0].threshold = tree;
+  EXPECT_TRUE(range(Oracle(Model(ensemble)), {}, {.work_limit = 2000}).exact);
+}
+
+TEST(EdgesOfSize, AHugeLeafOutsideTheTermCostsLittle) {
+  Ensemble ensemble = boosted_model({.trees = 40, .depth = 4}).ensemble();
+  ensemble.arithmetic = {};
+  const Interval expected = whole_range(Oracle(Model(ensemble)));
+  ensemble.features.push_back({"rare"});
+  ensemble.trees.push_back({{{.feature = 8, .left = 1, .right = 2}, {.value = 0}, {.value = 1e9}}});
+  const Oracle oracle{Model(ensemble)};
+  const Range found = range(oracle, {oracle.parse("rare <= 0")}, {.work_limit = 2000});
+  EXPECT_EQ((Interval{found.min.bound, found.max.bound}), expected);
+}
+
 TEST(EdgesOfSize, ATreeThousandsOfLevelsDeep) {
   for (const std::uint32_t depth : {1000, 4000}) {
     const Oracle oracle(staircase(depth));

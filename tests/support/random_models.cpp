@@ -70,7 +70,10 @@ class Generator {
       }
       ensemble_.classes.threshold = chance(2) ? 0.5 : 0;
       ensemble_.classes.by_margin = chance(3);
+      ensemble_.link.mirrored = chance(3);
       ensemble_.link.function = outputs == 1 || chance(3) ? Function::logistic : Function::softmax;
+      ensemble_.link.mirrored =
+          ensemble_.link.mirrored && ensemble_.link.function == Function::logistic;
       return;
     }
     options_.output = below(outputs);

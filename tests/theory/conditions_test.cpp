@@ -140,6 +140,18 @@ TEST(Terms, WitnessesHavePlainValuesThatSatisfyThem) {
   EXPECT_EQ(range(oracle, {oracle.parse("code = 77")}).max.witness[5], 77);
 }
 
+TEST(Terms, NoOtherInputReachesTheValueThatMeansMissing) {
+  const Model model = stumps(lightgbm, {-zero_band, zero_band}).with_usage({.missing = 0});
+  const Range reached = range(Oracle(model));
+  EXPECT_EQ(model.predict(Row{1e-40, 1, 1, 1, 1, 1, 1}).values[0], 2);
+  EXPECT_EQ(reached.max.value, 2);
+  EXPECT_THAT(
+      [&] {
+        (void)model.predict(Row{1, 1, 1, 1, 1, 0.5, 1});
+      },
+      fails_with("means missing"));
+}
+
 TEST(Terms, AConditionOnADummyIsOneOnItsGroup) {
   const Domain domain{.groups = {{"colour", {1, 2}, {"red", "green"}, "blue"}}};
   const Oracle oracle(stumps({}, {1}), {domain});
