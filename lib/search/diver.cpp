@@ -26,7 +26,7 @@ Diver::Diver(const LeafMasks& masks)
     : masks_(masks),
       restriction_(masks.tuning().instructions),
       shifting_(masks.tuning().instructions),
-      branching_(masks.forest(), shifting_),
+
       row_finder_(masks.forest()),
       components_(masks),
       rescaling_(masks) {}
@@ -87,7 +87,7 @@ Diver::Outcome Diver::visit(Subproblem& problem, Cost& bound, Box& second, Start
   if (!problem.trees.empty()) {
     if (components_.narrow(problem, goal, budget, first_)) return Outcome::narrowed;
     const Cost gap = std::max<Cost>(goal.ceiling() - bound, 0);
-    if (branching_.split(problem, gap, first_, second)) return Outcome::split;
+    if (branching_.split(problem, shifting_, gap, first_, second)) return Outcome::split;
   }
   if (start != Start::root) return after(goal.settle(masks_.forest(), problem.box, bound, budget));
   // Settling can take long, so every goal's root is bounded first.

@@ -86,6 +86,7 @@ class Search::Run final : Helpers {
     for (int idle = idle_; idle > 0 && has_lasted();) {
       if (!idle_.compare_exchange_weak(idle, idle - 1)) continue;
       tasks_->run([this] {
+        idle_.load();  // Shows a race detector the hand-over that TBB has made.
         if (frontier_.size() > 0) help();
         ++idle_;
       });

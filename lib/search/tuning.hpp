@@ -17,7 +17,7 @@ struct Tuning {
   /// A dive does not keep a subproblem with more words of masks than this to come back to.
   std::size_t largest_kept = 250'000;
   /// The work, in segments, that a search does on its own thread before it spawns tasks.
-  std::uint64_t serial_work = 4'000;
+  std::uint64_t serial_work = 12'000;
   /// The nodes after the root until the search looks for independent components again.
   std::uint64_t component_pause = 32;
   /// The nodes within the rounding margin until the search compiles such a node on its own.

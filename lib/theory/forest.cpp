@@ -72,7 +72,7 @@ void ForestInBox::copy_below(std::uint32_t index, std::vector<Forest::Node>& nod
 }
 
 Forest ForestInBox::copy() const {
-  Forest inner{forest_.variables, forest_.categorical, forest_.trees, {}, forest_.flips};
+  Forest inner{forest_.variables, forest_.trees, {}, forest_.flips};
   for (Forest::Tree& tree : inner.trees) {
     copy_below(std::exchange(tree.root, inner.nodes.size()), inner.nodes);
     tree.end = inner.nodes.size();

@@ -32,7 +32,6 @@ struct Forest {
   };
 
   std::vector<CellRange> variables;
-  std::vector<bool> categorical;  ///< For each variable: its cells are in no particular order.
   std::vector<Tree> trees;
   std::vector<Node> nodes;
   std::vector<Cell> flips;

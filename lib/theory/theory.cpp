@@ -111,7 +111,6 @@ void Theory::add_variables(std::optional<std::size_t> output) {
             std::make_unique<OrderedVariable>(model_, assumption, splits[owner], first));
       }
       forest_.variables.push_back(variables_.back()->cells());
-      forest_.categorical.push_back(variables_.back()->grid() == nullptr);
     }
     variable_by_feature_[feature] = variable_by_feature_[owner];
   }
