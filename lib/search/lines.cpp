@@ -59,7 +59,7 @@ void Lines::trace(const Subproblem::Variable& variable) {
   for (std::size_t index = variable.first_view; index < variable.first_view + variable.views;
        ++index) {
     const Subproblem::View view = whole.views[index];
-    const int weight = weights_[whole.trees[view.tree].output];
+    const std::int8_t weight = weights_[whole.trees[view.tree].output];
     if (weight == 0) continue;
     const Word* const own = whole.mask_of<Wide>(view, segments_[index]);
     Cost previous = 0;
