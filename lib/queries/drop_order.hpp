@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "search/goal.hpp"
@@ -21,8 +22,6 @@ class DropOrder {
   void set_free(VariableId id);
 
  private:
-  static constexpr VariableId no_variable = -1;
-
   /// What one tree would reach if one more variable were free.
   struct Reach {
     VariableId variable;
@@ -34,9 +33,12 @@ class DropOrder {
   };
 
   void measure(std::size_t tree);
-  /// The leaves below a node that need no variable but the free ones and `extra` to leave the row.
-  Interval explore(std::uint32_t node, VariableId extra);
-  void note(VariableId id);
+  Interval explore(std::uint32_t node);
+  Interval explore_with(std::uint32_t node, VariableId extra);
+  void note(VariableId id) {
+    met_[met_count_] = id;
+    met_count_ += 1 - std::exchange(is_met_[id], 1);
+  }
 
   const Forest& forest_;
   const Point& row_;
@@ -45,12 +47,13 @@ class DropOrder {
   std::vector<VariableId> waiting_;
   std::vector<VariableId> untested_;  // Those with one cell, last first. There may be very many.
   std::vector<double> widenings_;
-  std::vector<std::vector<Reach>> reaches_;  // For each tree: every held variable that it met.
+  std::vector<std::vector<Reach>> reaches_;  // For each tree: every variable that it met.
 
   // Of the tree that is being measured.
   std::vector<Interval> extremes_;
-  std::vector<std::uint8_t> is_met_;
+  std::vector<int> is_met_;
   std::vector<VariableId> met_;
+  std::size_t met_count_ = 0;
 };
 
 }  // namespace bbxp

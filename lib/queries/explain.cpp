@@ -136,9 +136,12 @@ class Generator {
   std::size_t steps_ = 0;
 };
 
-double prediction_of(const Oracle& oracle, RowView row, const Target& target) {
+double prediction_of(const Oracle& oracle, RowView row, const Point& point, const Target& target) {
   const Class* const label = std::get_if<Class>(&target);
-  if (label == nullptr || oracle.model().outputs() == 1) return oracle.predict(row);
+  if (label == nullptr || oracle.model().outputs() == 1) {
+    const std::size_t output = chosen_output(oracle);
+    return prediction_of_sum(oracle, output, sum_at(oracle, output, point));
+  }
   const Prediction prediction = oracle.model().predict(row);
   const bool has_values = prediction.values.size() == prediction.margins.size();
   return (has_values && !oracle.options().margin ? prediction.values
@@ -165,7 +168,7 @@ Explanation explain(const Oracle& oracle, RowView row, const Target& target,
   const Point point = oracle.compiled().theory.point_of(row);
   Generator generator(oracle, point, escapes, options);
   if (escapes.leaves_target(point)) fail_outside(oracle, row, target);
-  Explanation result{.prediction = prediction_of(oracle, row, target), .target = target};
+  Explanation result{.prediction = prediction_of(oracle, row, point, target), .target = target};
   generator.run(result);
   return result;
 }

@@ -20,10 +20,10 @@ std::pair<Cost, Cell> cheapest(std::span<const Cost> line, CellRange cells, cons
 
 Scouts::Scouts(const LeafMasks& masks, const Escapes& escapes, const Point& row)
     : forest_(masks.forest()), escapes_(escapes) {
+  const Lines at_row(masks, row);
   scouts_.reserve(escapes.goals().size());
   for (const Goal* goal : escapes.goals()) {
-    scouts_.push_back({Lines(masks, goal->weights()), {}});
-    scouts_.back().lines.move_to(row);
+    scouts_.push_back({Lines(at_row, goal->weights()), {}});
   }
 }
 
@@ -31,8 +31,15 @@ void Scouts::close_cells(Slab& slab, const Box& trial) {
   variable_ = slab.variable();
   const Cell first = forest_.variables[*variable_].first;
   for (std::size_t goal = 0; goal < scouts_.size(); ++goal) {
-    const std::span<const Cost> line = scouts_[goal].lines.along(*variable_);
-    scouts_[goal].line.assign(line.begin(), line.end());
+    std::vector<Cost>& line = scouts_[goal].line;
+    // Until they part, the scouts of an interval's two ends see one line with opposite signs.
+    if (goal > 0 && scouts_[goal].lines.mirrors(scouts_[goal - 1].lines)) {
+      line = scouts_[goal - 1].line;
+      for (Cost& cost : line) cost = -cost;
+    } else {
+      const std::span<const Cost> costs = scouts_[goal].lines.along(*variable_);
+      line.assign(costs.begin(), costs.end());
+    }
     const Cost certain = escapes_.goals()[goal]->certain();
     for (Cell cell = 0; cell < line.size(); ++cell) {
       if (line[cell] <= certain && trial.contains(first + cell)) slab.close(first + cell);

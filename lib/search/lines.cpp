@@ -8,11 +8,12 @@ namespace bbxp {
 // Selectors are left free. The extra leaf of a piece is its last, so it is taken only when the
 // piece has no other.
 
+Lines::Lines(const LeafMasks& masks, const Point& row) : masks_(masks), point_(row.size(), -1) {
+  make_room(segments_, masks_.whole().views.size() + 1);
+  move_to(row);
+}
+
 void Lines::move_to(const Point& point) {
-  if (point_.empty()) {
-    point_.assign(point.size(), -1);
-    make_room(segments_, masks_.whole().views.size() + 1);
-  }
   for (VariableId id = 0; id < point.size(); ++id) move(id, point[id]);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
 #include <span>
 
 #include "search/leaf_masks.hpp"
@@ -11,9 +13,15 @@ namespace bbxp {
 /// Far cheaper than a search, and a row that is nearly a witness finds many on its lines.
 class Lines {
  public:
-  Lines(const LeafMasks& masks, Weights weights) : masks_(masks), weights_(weights) {}
+  /// Finds the row's place in the trees, for the other constructor to start from.
+  Lines(const LeafMasks& masks, const Point& row);
+  Lines(const Lines& start, Weights weights) : Lines(start) { weights_ = weights; }
 
   [[nodiscard]] const Point& point() const { return point_; }
+  [[nodiscard]] bool mirrors(const Lines& other) const {
+    return point_ == other.point_ &&
+           std::ranges::equal(weights_, other.weights_, {}, std::negate());
+  }
   /// Takes time for the variables that change.
   void move_to(const Point& point);
   void move(VariableId id, Cell cell);

@@ -144,8 +144,17 @@ void evaluate(State& state, Cost ceiling) {
   Subproblem& problem = *state.problem;
   std::copy(problem.leaf_costs.begin(), problem.leaf_costs.end(), state.costs.begin());
   state.bound = problem.constant;
+  const bool unshifted =
+      std::all_of(problem.shifts.data(), problem.shifts.data() + problem.segment_count,
+                  [](LeafCost shift) { return shift == 0; });
+  if (unshifted) std::fill_n(state.adjustments.data(), problem.slot_count, 0);
   for (std::uint32_t index = 0; index < problem.variables.size(); ++index) {
     const Variable variable = problem.variables[index];
+    if (unshifted) {
+      const Cost* const costs = &problem.cell_costs[variable.first_cell];
+      state.bound += state.variable_parts[index] = *std::min_element(costs, costs + variable.cells);
+      continue;
+    }
     for_each_width(state, variable, [&](auto views) HWY_ATTR {
       views.template adjust<false>(problem.shifts.data(), state.resets.data(), 0);
     });

@@ -60,7 +60,8 @@ struct Forest {
   }
   [[nodiscard]] bool goes_left(const Node& split, Cell cell) const {
     bool left = cell < split.flip;
-    for (const Cell flip : flips_of(split).subspan(1)) left ^= flip <= cell;
+    for (std::uint32_t next = 1; next < split.flip_count; ++next)
+      left ^= flips[split.first_flip + next] <= cell;
     return left;
   }
 
