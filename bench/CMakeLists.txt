@@ -10,3 +10,8 @@ add_subdirectory(driver)
 
 add_executable(bbxp_cells driver/cells.cpp)
 target_link_libraries(bbxp_cells PRIVATE bbxp nlohmann_json::nlohmann_json)
+
+find_package(Boost REQUIRED)
+add_executable(bbxp_techniques techniques.cpp)
+target_link_libraries(bbxp_techniques PRIVATE
+  bbxp Boost::headers fmt::fmt nlohmann_json::nlohmann_json)

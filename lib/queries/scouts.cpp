@@ -20,6 +20,7 @@ std::pair<Cost, Cell> cheapest(std::span<const Cost> line, CellRange cells, cons
 
 Scouts::Scouts(const LeafMasks& masks, const Escapes& escapes, const Point& row)
     : forest_(masks.forest()), escapes_(escapes) {
+  if (!masks.tuning().scouts) return;
   const Lines at_row(masks, row);
   scouts_.reserve(escapes.goals().size());
   for (const Goal* goal : escapes.goals()) {

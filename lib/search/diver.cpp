@@ -53,7 +53,8 @@ bool Diver::tighten(Subproblem& problem, Cost& bound, Start start, const Context
     const Cost ceiling = goal.ceiling();
     // A root has no shifts to start from, so its first sweep says nothing of their direction.
     const bool has_direction = start == Start::root ? sweeps > 1 && sweeps % 2 == 1 : sweeps > 1;
-    if (has_direction && shifting_.bound() <= ceiling) shifting_.extrapolate(ceiling);
+    if (has_direction && shifting_.bound() <= ceiling)
+      shifting_.extrapolate(ceiling, tuning.momentum);
     if (shifting_.bound() <= ceiling) shifting_.sweep(ceiling, context.budget);
     bound = std::max(bound, shifting_.bound());
     if (bound > ceiling) return false;

@@ -228,8 +228,8 @@ void Shifting::begin(Subproblem& problem, Cost ceiling) {
   BBXP_VERSION_FOR(instructions_, restart_shifts)(state_, ceiling, 0);
 }
 
-void Shifting::extrapolate(Cost ceiling) {
-  BBXP_VERSION_FOR(instructions_, restart_shifts)(state_, ceiling, 12);
+void Shifting::extrapolate(Cost ceiling, int momentum) {
+  BBXP_VERSION_FOR(instructions_, restart_shifts)(state_, ceiling, momentum);
 }
 
 void Shifting::sweep(Cost ceiling, Budget& budget) {

@@ -33,7 +33,7 @@ class Shifting {
   void sweep(Cost ceiling, Budget& budget);
   /// Carries each shift further the way that it has been going. Sweeps alone crawl, and get stuck
   /// short of the best bound. This may lower the bound for a while.
-  void extrapolate(Cost ceiling);
+  void extrapolate(Cost ceiling, int momentum);
 
   [[nodiscard]] Cost bound() const { return state_.bound; }
   /// After a sweep: each segment's least leaf, adjusted for all variables but its own.

@@ -24,7 +24,10 @@ struct Tuning {
   std::uint64_t rescaling_pause = 8;
   /// A node is split once a sweep closes no more than this share of its gap.
   double stall = 0.06;
+  /// How much further each shift is carried between sweeps, in sixteenths of its last change.
+  int momentum = 12;
   bool ascent = true;
+  bool scouts = true;
   Instructions instructions = best_instructions();
 };
 
