@@ -26,7 +26,6 @@ Diver::Diver(const LeafMasks& masks)
     : masks_(masks),
       restriction_(masks.tuning().instructions),
       shifting_(masks.tuning().instructions),
-
       row_finder_(masks.forest()),
       components_(masks),
       rescaling_(masks) {}
@@ -159,6 +158,7 @@ std::uint64_t Diver::dive(const Subproblem& root, const OpenNode& start, const C
 
     parent = &level.problem;
     if (outcome == Outcome::split && level.problem.masks.size() > largest_kept) {
+      // Too large to keep. The helpers hear of the work, and find the second half in the frontier.
       hand_over(bound, level.second);
       if (context.helpers != nullptr) context.helpers->want_a_node(level.problem.segment_count);
     } else if (outcome == Outcome::split) {
