@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "notation/layout.hpp"
 #include "record_file.hpp"
-#include "report/layout.hpp"
 #include "text/files.hpp"
 
 namespace bbxp::cli {

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "flags.hpp"
-#include "report/layout.hpp"
+#include "notation/layout.hpp"
 #include "text/names.hpp"
 
 namespace bbxp::cli {

@@ -11,10 +11,10 @@
 #include "bbxp/counterfactual.hpp"
 #include "flag_values.hpp"
 #include "flags.hpp"
+#include "notation/layout.hpp"
 #include "out_file.hpp"
 #include "queries/compiled.hpp"
 #include "queries/typed.hpp"
-#include "report/layout.hpp"
 #include "text/files.hpp"
 #include "text/names.hpp"
 #include "text/numbers.hpp"
@@ -162,7 +162,7 @@ report::Entry Dialogue::obey(std::string_view line, const QueryOptions& query) {
 }
 
 void Dialogue::claim(const Assessment& assessment, bool minimal) {
-  claims_.push_back(claim_of(assessment.verdict, now().target));
+  claims_.push_back(claim_of(assessment.verdict));
   claims_.back().minimal = minimal;
   if (assessment.range) claims_.push_back(claim_of(oracle_, subject_.row, *assessment.range));
 }

@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include "bbxp/domain_file.hpp"
-#include "report/layout.hpp"
+#include "notation/layout.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 

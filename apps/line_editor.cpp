@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "bbxp/error.hpp"
-#include "report/layout.hpp"
+#include "notation/layout.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::cli {

@@ -14,7 +14,7 @@
 #include "model/arithmetic.hpp"
 #include "model/floats.hpp"
 #include "model/link.hpp"
-#include "report/digits.hpp"
+#include "notation/digits.hpp"
 #include "table/columns.hpp"
 #include "table/spellings.hpp"
 #include "text/files.hpp"

@@ -10,7 +10,7 @@
 #include "bbxp/milp.hpp"
 #include "bbxp/model_file.hpp"
 #include "bbxp/queries.hpp"
-#include "report/report.hpp"
+#include "notation/subject.hpp"
 
 namespace bbxp::cli {
 

@@ -6,8 +6,8 @@
 
 #include "concise/wishes.hpp"
 #include "flag_values.hpp"
+#include "notation/layout.hpp"
 #include "queries/compiled.hpp"
-#include "report/layout.hpp"
 
 namespace bbxp::cli {
 namespace {

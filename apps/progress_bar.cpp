@@ -6,8 +6,8 @@
 #include <fstream>
 #include <limits>
 
-#include "report/digits.hpp"
-#include "report/layout.hpp"
+#include "notation/digits.hpp"
+#include "notation/layout.hpp"
 
 namespace bbxp::cli {
 namespace {

@@ -43,7 +43,7 @@ std::vector<std::string> require_record_files(const RulesFlags& given, const Opt
 
 void certify_rule(const Rule& rule, const RuleVerdict& verdict, CertificateFile& certificate) {
   Claim claim = rule.comparison ? claim_of(std::get<DifferenceVerdict>(verdict))
-                                : claim_of(std::get<Verdict>(verdict), rule.target);
+                                : claim_of(std::get<Verdict>(verdict));
   claim.id = rule.name;
   if (!rule.comparison) return certificate.add(rule.oracle, [&] { return std::vector{claim}; });
   certificate.add(rule.comparison(), rule.second ? rule.second->file.name : "", claim);

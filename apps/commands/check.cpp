@@ -4,6 +4,7 @@
 #include "commands/commands.hpp"
 #include "comparisons.hpp"
 #include "questions.hpp"
+#include "report/verdict.hpp"
 #include "row_loop.hpp"
 #include "rules_check.hpp"
 
@@ -67,10 +68,10 @@ Status run_check(const Options& options, Console& console) {
   Verdict verdict;
   answer_once(options, console, [&](const QueryOptions& query) {
     verdict = check(oracle, term, target, query);
-    return report::writer(options.format)
-        .verdict(inputs.subject(inputs.model(), oracle.options().output), oracle, target, verdict);
+    return report::verdict(options.format, inputs.subject(inputs.model(), oracle.options().output),
+                           oracle, verdict);
   });
-  certificate.add(oracle, [&] { return std::vector{claim_of(verdict, target)}; });
+  certificate.add(oracle, [&] { return std::vector{claim_of(verdict)}; });
   return certificate.finish(status_of(verdict.holds));
 }
 

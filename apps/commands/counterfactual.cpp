@@ -9,8 +9,9 @@
 #include "commands/commands.hpp"
 #include "counterfactual/moves.hpp"
 #include "data_file.hpp"
+#include "notation/csv.hpp"
 #include "questions.hpp"
-#include "report/csv.hpp"
+#include "report/table_line.hpp"
 #include "row_loop.hpp"
 #include "text/names.hpp"
 

@@ -5,8 +5,8 @@
 #include "bbxp/domain_file.hpp"
 #include "commands/commands.hpp"
 #include "inputs.hpp"
+#include "notation/layout.hpp"
 #include "out_file.hpp"
-#include "report/layout.hpp"
 
 namespace bbxp::cli {
 namespace {

@@ -8,6 +8,7 @@
 #include "explanation_page.hpp"
 #include "preferences.hpp"
 #include "questions.hpp"
+#include "report/explanation.hpp"
 #include "row_loop.hpp"
 
 namespace bbxp::cli {
@@ -45,7 +46,6 @@ Status run_explain(const PreferenceFlags& wanted, const std::optional<std::strin
       wanted.data_file ? read_data(*wanted.data_file, options, shared, console.notices())
                        : std::vector<Row>{};
   const Preferences preferences = wanted.resolve(shared, data, console.notices());
-  const report::Writer& writer = report::writer(options.format);
   CertificateFile certificate(options, console, {data_name, html_file.value_or("")});
   ExplanationPage page(html_file, options, console, shared,
                        {.data_name = data_name, .data = data, .preferences = preferences});
@@ -59,14 +59,14 @@ Status run_explain(const PreferenceFlags& wanted, const std::optional<std::strin
     const ConciseExplanation result =
         explain_concisely(oracle, record.row, goal.target, preferences, query);
     has_answered = true;
-    if (result.exists == true && result.conditions.size() > most_easy_conditions) was_long = true;
+    if (result.exists == true && result.local_term.size() > most_easy_conditions) was_long = true;
     const auto claims = [&] { return claims_of(oracle, record.row, result, preferences); };
-    return RowAnswer{
-        .entry = writer.explanation(inputs.subject(model, oracle.options().output, &record), oracle,
-                                    {result, preferences, data_name, goal.below_cutoff}),
-        .after_printing =
-            page.section(record, oracle, result, goal.below_cutoff, query, certificate),
-        .write_proofs = certificate.prove(oracle, record, claims)};
+    return RowAnswer{.entry = report::explanation(
+                         options.format, inputs.subject(model, oracle.options().output, &record),
+                         oracle, {result, preferences, data_name, goal.below_cutoff}),
+                     .after_printing = page.section(record, oracle, result, goal.below_cutoff,
+                                                    query, certificate),
+                     .write_proofs = certificate.prove(oracle, record, claims)};
   });
   status = certificate.finish(status);
 

@@ -11,8 +11,8 @@
 #include "commands/commands.hpp"
 #include "dialogue.hpp"
 #include "line_editor.hpp"
-#include "report/digits.hpp"
-#include "report/wording.hpp"
+#include "notation/digits.hpp"
+#include "notation/wording.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::cli {

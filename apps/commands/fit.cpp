@@ -10,7 +10,7 @@
 #include "commands/commands.hpp"
 #include "flag_values.hpp"
 #include "out_file.hpp"
-#include "report/fit_report.hpp"
+#include "report/fit.hpp"
 
 namespace bbxp::cli {
 namespace {

@@ -3,6 +3,7 @@
 #include "commands/commands.hpp"
 #include "flag_values.hpp"
 #include "inputs.hpp"
+#include "report/info.hpp"
 #include "report/tree_drawing.hpp"
 
 namespace bbxp::cli {

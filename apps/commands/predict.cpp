@@ -2,9 +2,10 @@
 
 #include "commands/commands.hpp"
 #include "mismatch.hpp"
+#include "notation/layout.hpp"
+#include "notation/wording.hpp"
 #include "questions.hpp"
-#include "report/layout.hpp"
-#include "report/wording.hpp"
+#include "report/prediction.hpp"
 #include "row_loop.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
@@ -71,14 +72,13 @@ Status run_predict(const Options& options, Console& console) {
   std::optional<Oracle> domain_keeper;
   if (options.domain_file) domain_keeper = inputs.compile({});
 
-  const report::Writer& writer = report::writer(options.format);
   const Status status = answer_rows(
       inputs, console, [&](const Record& record, const Model& model, const QueryOptions&) {
         Prediction prediction = model.predict(record.row);
         // Throws for a row outside the domain.
         if (domain_keeper) std::ignore = domain_keeper->keep(record.row, {});
-        RowAnswer answer{
-            writer.prediction(inputs.subject(model, options.output, &record), prediction)};
+        RowAnswer answer{report::prediction(
+            options.format, inputs.subject(model, options.output, &record), prediction)};
         if (comparison) {
           answer.after_printing = [&comparison, record, prediction = std::move(prediction)] {
             comparison->add(record, prediction);

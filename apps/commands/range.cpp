@@ -4,6 +4,7 @@
 #include "commands/commands.hpp"
 #include "comparisons.hpp"
 #include "questions.hpp"
+#include "report/range.hpp"
 #include "row_loop.hpp"
 
 namespace bbxp::cli {
@@ -64,14 +65,14 @@ Status run_range(const Options& options, Console& console) {
   const Oracle shared = oracle_for(inputs, /*about_class=*/false);
   const std::optional<std::size_t> output = shared.options().output;
   const TermFlags flags(options, shared);
-  const report::Writer& writer = report::writer(options.format);
   CertificateFile certificate(options, console);
 
   if (!options.rows_file) {
     Range found;
     answer_once(options, console, [&](const QueryOptions& query) {
       found = range(shared, flags.term(shared), query);
-      return writer.range(inputs.subject(inputs.model(), output), shared, found, {});
+      return report::range(options.format, inputs.subject(inputs.model(), output), shared, found,
+                           {});
     });
     certificate.add(shared, [&] { return std::vector{claim_of(found)}; });
     return certificate.finish(Status::answered);
@@ -80,9 +81,9 @@ Status run_range(const Options& options, Console& console) {
     const Oracle oracle = with_offset_of(shared, model);
     const Range found = range(oracle, flags.term(oracle, record.row), record.row, query);
     const auto claims = [&] { return std::vector{claim_of(oracle, record.row, found)}; };
-    return RowAnswer{
-        .entry = writer.range(inputs.subject(model, output, &record), oracle, found, flags.freed()),
-        .write_proofs = certificate.prove(oracle, record, claims)};
+    return RowAnswer{.entry = report::range(options.format, inputs.subject(model, output, &record),
+                                            oracle, found, flags.freed()),
+                     .write_proofs = certificate.prove(oracle, record, claims)};
   };
   return certificate.finish(answer_rows(inputs, console, answer));
 }

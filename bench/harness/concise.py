@@ -91,7 +91,7 @@ def cross_check(run: Run, report: Report) -> None:
     for method, answers in run.answers.items():
         for answer, plain in zip(answers, run.answers[""], strict=False):
             where = f"{run.subject.name}, radius {run.radius:g}, row {answer['row']}, {method}"
-            if answer.get("lower_bound", 0) > len(plain["term"]):
+            if answer.get("bound", 0) > len(plain["term"]):
                 report.fail(f"{where}: G's explanation is under the lower bound")
             if run.halves and "covered" in answer:
                 count = run.halves.given.covered(answer["term"])
@@ -104,8 +104,8 @@ def smallest_line(runs: list[Run]) -> dict[str, object]:
     return {
         "proven": f"{sum(answer['smallest'] for answer in answers)} of {len(answers)}",
         "G's features": fmean(len(plain["term"]) for run in runs for plain in run.answers[""]),
-        "fewest found": fmean(answer["cost"] for answer in answers),
-        "lower bound": fmean(answer["lower_bound"] for answer in answers),
+        "fewest found": fmean(answer["total_weight"] for answer in answers),
+        "lower bound": fmean(answer["bound"] for answer in answers),
         "median time over G's": Ratio(median(ratio for run in runs for ratio in run.slowdowns())),
         "longest, s": max(answer["seconds"] for answer in answers),
     }

@@ -21,7 +21,7 @@ Claim claim_of(const Oracle& oracle, RowView row, const Explanation& explanation
 Claim claim_of(const Range& range);
 /// With the row's own prediction, if the range's term covers it.
 Claim claim_of(const Oracle& oracle, RowView row, const Range& range);
-Claim claim_of(const Verdict& verdict, const Target& target);
+Claim claim_of(const Verdict& verdict);
 Claim claim_of(const DifferenceRange& range);
 Claim claim_of(const DifferenceVerdict& verdict);
 

@@ -60,20 +60,20 @@ struct FeatureSets {
 };
 
 struct ConciseExplanation {
-  /// True as it stands: its term is the neighbourhood and the conditions together. It is not
+  /// True as it stands: its term is the neighbourhood and the local term together. It is not
   /// `minimal` if there is a neighbourhood, or if a feature to keep could be dropped.
   Explanation explanation{};
   Term neighbourhood{};  ///< Of `within`, with each bound moved out to the next threshold.
-  Term conditions{};     ///< What the term asks beyond the neighbourhood.
+  Term local_term{};     ///< What the term asks beyond the neighbourhood.
 
   /// Whether any explanation avoids the features; empty if a limit left it undecided. Unless it is
   /// true, the term holds every feature as in the row, and the fields after `witness` are not set.
   std::optional<bool> exists{};
   std::optional<Row> witness{};  ///< Differs only in features to avoid, and leaves the target.
 
-  double cost = 0;         ///< The total weight of the conditions' features.
-  double lower_bound = 0;  ///< With `smallest`: no explanation that is wanted costs less.
-  bool smallest = false;   ///< With `smallest`: the two are equal.
+  double total_weight = 0;  ///< Of the local term's features.
+  double bound = 0;         ///< With `smallest`: no explanation that is wanted weighs less.
+  bool smallest = false;    ///< With `smallest`: the two are equal.
   FeatureSets all{};
   std::size_t covered = 0;  ///< The rows of the data that the term covers.
   /// With data: no explanation that is wanted covers more. Those compared are the smallest if that

@@ -71,6 +71,7 @@ struct Range {
 
 struct Verdict {
   Term term{};
+  Target target{};
   std::optional<bool> holds{};   ///< Empty if a limit left it undecided.
   std::optional<Row> witness{};  ///< A row that the term covers and that leaves the target.
   Stop stop = Stop::done;

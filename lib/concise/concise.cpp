@@ -158,16 +158,16 @@ class Chooser {
     const Candidate& best = widener_.best();
     result.explanation.term = theory_.term_of(best.box);
     if (preferences_.within) result.neighbourhood = theory_.term_of(wishes_.neighbourhood);
-    result.conditions =
+    result.local_term =
         preferences_.within ? theory_.term_of(beyond_neighbourhood()) : result.explanation.term;
     result.explanation.minimal = best.finished && !best.has_spare && result.neighbourhood.empty();
     if (result.exists != true) return;
 
     const Weight kept = total_weight(wishes_.weights, wishes_.kept);
-    result.cost = static_cast<double>(kept + best.weight) / weight_unit;
+    result.total_weight = static_cast<double>(kept + best.weight) / weight_unit;
     result.covered = best.covered;
     if (!preferences_.wants_smallest()) return;
-    result.lower_bound = static_cast<double>(kept + lower_bound_) / weight_unit;
+    result.bound = static_cast<double>(kept + lower_bound_) / weight_unit;
     result.smallest = lower_bound_ == best.weight;
   }
 

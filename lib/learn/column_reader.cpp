@@ -9,6 +9,7 @@
 #include "table/spellings.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
+#include "text/sorting.hpp"
 
 namespace bbxp::learn {
 namespace {
@@ -57,8 +58,7 @@ void recode(std::vector<double>& values, const std::vector<double>& by_code) {
 void make_categorical(DataColumn& column) {
   std::vector<double> distinct = column.values;
   std::erase_if(distinct, [](double value) { return std::isnan(value); });
-  std::ranges::sort(distinct);
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  sort_unique(distinct);
   column.feature.kind = Kind::categorical;
   column.feature.label_type = LabelType::number;
   for (const double value : distinct) column.feature.labels.push_back(shortest(value + 0.0));

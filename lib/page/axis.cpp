@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/digits.hpp"
+#include "notation/digits.hpp"
 #include "text/numbers.hpp"
 
 namespace bbxp::page {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "model/link.hpp"
+#include "notation/wording.hpp"
 #include "page/curve.hpp"
 #include "page/section.hpp"
 #include "queries/compiled.hpp"
-#include "report/wording.hpp"
 
 namespace bbxp {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "notation/wording.hpp"
 #include "page/axis.hpp"
-#include "report/wording.hpp"
 
 namespace bbxp::page {
 namespace {

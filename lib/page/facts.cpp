@@ -3,8 +3,8 @@
 #include <ranges>
 
 #include "bbxp/domain_file.hpp"
-#include "report/layout.hpp"
-#include "report/report.hpp"
+#include "notation/layout.hpp"
+#include "notation/subject.hpp"
 #include "text/numbers.hpp"
 
 namespace bbxp::page {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "report/wording.hpp"
+#include "notation/wording.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 #include "text/version.hpp"

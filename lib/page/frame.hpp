@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "bbxp/queries.hpp"
-#include "report/markup.hpp"
+#include "notation/markup.hpp"
 
 namespace bbxp::page {
 

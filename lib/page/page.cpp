@@ -1,10 +1,10 @@
 #include "bbxp/page.hpp"
 
 #include "bbxp/error.hpp"
+#include "notation/layout.hpp"
+#include "notation/wording.hpp"
 #include "page/facts.hpp"
 #include "page/section.hpp"
-#include "report/layout.hpp"
-#include "report/wording.hpp"
 
 namespace bbxp {
 namespace page {

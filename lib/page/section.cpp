@@ -6,8 +6,8 @@
 #include <cmath>
 #include <ranges>
 
-#include "report/layout.hpp"
-#include "report/wording.hpp"
+#include "notation/layout.hpp"
+#include "notation/wording.hpp"
 #include "text/numbers.hpp"
 
 namespace bbxp::page {
@@ -24,8 +24,8 @@ Section::Section(const Oracle& oracle, const PageSection& section, std::size_t p
 
 Markup Section::card(Bands& bands, bool links_back) const {
   Markup body = exists_ ? claim() : refusal();
-  if (exists_ && !result_.conditions.empty())
-    body += bands.of(result_.conditions, section_.row, result_.neighbourhood);
+  if (exists_ && !result_.local_term.empty())
+    body += bands.of(result_.local_term, section_.row, result_.neighbourhood);
   if (exists_) body += remarks();
   if (const std::optional<double>& offset = oracle_.model().usage().offset)
     body += markup(R"(<p class="note">This assumes an offset of {}.</p>)", shortest(*offset));
@@ -73,9 +73,9 @@ Markup Section::badges() const {
 Markup Section::first_features() const {
   constexpr std::size_t most_names = 4;
   std::vector<std::size_t> features;
-  for (const Condition& condition : result_.conditions | std::views::take(most_names))
+  for (const Condition& condition : result_.local_term | std::views::take(most_names))
     features.push_back(condition.feature);
-  const std::size_t count = result_.conditions.size();
+  const std::size_t count = result_.local_term.size();
   return markup("{} <small>{}{}</small>", count, feature_names(oracle_, features),
                 count > most_names ? ", …" : "");
 }
@@ -108,7 +108,7 @@ Markup Section::headline() const {
 }
 
 Markup Section::claim() const {
-  const std::size_t count = result_.conditions.size();
+  const std::size_t count = result_.local_term.size();
   std::string rows = is_local_   ? "every nearby row"
                      : count > 0 ? "every row"
                                  : "every possible row";
@@ -129,7 +129,7 @@ Markup Section::refusal() const {
 }
 
 Markup Section::remarks() const {
-  const Term& conditions = result_.conditions;
+  const Term& conditions = result_.local_term;
   std::vector<std::size_t> others = oracle_.attributes();
   std::erase_if(others, [&](std::size_t feature) {
     return std::ranges::find(conditions, feature, &Condition::feature) != conditions.end();
@@ -183,7 +183,7 @@ Markup Section::neighbourhood(Bands& bands) const {
 
 Markup Section::feature_sets() const {
   const FeatureSets& all = result_.all;
-  if (all.sets.empty() || result_.conditions.empty()) return {};
+  if (all.sets.empty() || result_.local_term.empty()) return {};
   Markup lines;
   for (const std::vector<std::size_t>& set : all.sets)
     lines += markup("<tr><td>{}</td><td>{}</td></tr>\n", set.size(), feature_names(oracle_, set));

@@ -3,8 +3,8 @@
 #include <cstddef>
 
 #include "bbxp/page.hpp"
+#include "notation/subject.hpp"
 #include "page/bands.hpp"
-#include "report/report.hpp"
 
 namespace bbxp::page {
 

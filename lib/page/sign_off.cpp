@@ -2,8 +2,8 @@
 
 #include "report/sign_off.hpp"
 
+#include "notation/wording.hpp"
 #include "page/facts.hpp"
-#include "report/wording.hpp"
 #include "text/version.hpp"
 
 namespace bbxp {

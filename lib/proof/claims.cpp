@@ -44,8 +44,9 @@ Claim claim_of(const Oracle& oracle, RowView row, const Range& range) {
   return claim;
 }
 
-Claim claim_of(const Verdict& verdict, const Target& target) {
-  Claim claim{.term = verdict.term, .target = target, .holds = verdict.holds.value_or(false)};
+Claim claim_of(const Verdict& verdict) {
+  Claim claim{
+      .term = verdict.term, .target = verdict.target, .holds = verdict.holds.value_or(false)};
   if (verdict.witness) claim.examples.push_back({*verdict.witness, false});
   if (!verdict.holds)
     claim.left_out.emplace_back("a verdict, since a limit left the check undecided");
@@ -60,7 +61,7 @@ Claim claim_of(const DifferenceRange& range) {
 }
 
 Claim claim_of(const DifferenceVerdict& verdict) {
-  Claim claim = claim_of(Verdict{verdict.term, verdict.holds}, verdict.interval);
+  Claim claim = claim_of(Verdict{verdict.term, verdict.interval, verdict.holds});
   if (verdict.breach) claim.examples.push_back(example_of(*verdict.breach, false));
   if (verdict.worst) claim.left_out.emplace_back("that no other rows are worse");
   return claim;
@@ -73,7 +74,7 @@ std::vector<Claim> claims_of(const Oracle& oracle, RowView row, const ConciseExp
   std::vector<std::string>& left_out = claims.front().left_out;
   if (result.smallest) {
     left_out.emplace_back("that the explanation is the smallest");
-  } else if (result.lower_bound > 0) {
+  } else if (result.bound > 0) {
     left_out.emplace_back("the lower bound on the size of an explanation");
   }
   if (preferences.data) left_out.emplace_back("how many rows of the data it covers");

@@ -35,7 +35,7 @@ Verdict check(Workbench& bench, const Term& term, const Target& target,
   const Theory& theory = bench.oracle.compiled().theory;
   Escapes escapes(bench.oracle, target);
   const Box box = theory.box_of(term);
-  Verdict verdict{.term = term};
+  Verdict verdict{.term = term, .target = target};
 
   std::optional<Point> witness;
   for (Point& start : bench.starts_in(box)) {

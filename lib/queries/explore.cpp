@@ -64,7 +64,7 @@ Cell at_most(std::size_t thresholds, Cell room) {
 
 /// What the range shows of an interval.
 Verdict verdict_from(const Range& range, const Interval& interval) {
-  Verdict verdict{.term = range.term};
+  Verdict verdict{.term = range.term, .target = interval};
   if (interval.contains(range.min.bound) && interval.contains(range.max.bound))
     verdict.holds = true;
   for (const RangeEnd* end : {&range.min, &range.max}) {

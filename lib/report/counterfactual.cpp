@@ -7,11 +7,10 @@
 #include <vector>
 
 #include "model/arithmetic.hpp"
-#include "report/csv_line.hpp"
-#include "report/json.hpp"
-#include "report/json_target.hpp"
-#include "report/layout.hpp"
-#include "report/wording.hpp"
+#include "notation/csv_line.hpp"
+#include "notation/json_line.hpp"
+#include "notation/layout.hpp"
+#include "notation/wording.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::report {
@@ -163,9 +162,7 @@ Entry counterfactual_json(const Subject& subject, const Oracle& oracle, const Wi
   add_target(object, model, found.target);
   object.add("leave", json::boolean(found.leave))
       .add("witness", witness ? json::witness(model, *witness) : json::null)
-      .add("changed",
-           json::list(found.changed,
-                      [&](std::size_t feature) { return quote(oracle.features()[feature].name); }))
+      .add("changed", feature_list(oracle, found.changed))
       .add("prediction", witness ? json::number(found.prediction) : json::null);
   if (model.is_classifier()) {
     object.add("label", witness ? json::label(predicted_label(model, *witness), classes.label_type)
@@ -196,7 +193,7 @@ Entry counterfactual_csv(const Subject& subject, const Oracle& oracle, const Wis
                                   oracle.describe(found.witness.value(), feature)));
   }
   CsvLine line(subject);
-  line.add_interval(found.target)
+  line.add_target(found.target)
       .add("leave", found.leave)
       .add("features", if_found(static_cast<double>(found.changed.size())))
       .add_text("changed", fmt::format("{}", fmt::join(changes, "; ")))
@@ -211,16 +208,6 @@ Entry counterfactual_csv(const Subject& subject, const Oracle& oracle, const Wis
       .end_query(found.stop, found.statistics);
 }
 
-std::string table_cell(const Model& model, const Feature& feature, double value) {
-  if (std::isnan(value)) return model.features().size() == 1 ? "\"\"" : "";
-  if (feature.labels.empty()) return shortest(value);
-  const Code code = code_of(model.ensemble().arithmetic, value);
-  if (code != no_code && code < std::ssize(feature.labels)) return csv_cell(feature.labels[code]);
-  std::string unseen = "unseen";
-  while (std::ranges::find(feature.labels, unseen) != feature.labels.end()) unseen += '_';
-  return unseen;
-}
-
 }  // namespace
 
 Entry counterfactual(Format format, const Subject& subject, const Oracle& oracle, const Wish& wish,
@@ -228,17 +215,6 @@ Entry counterfactual(Format format, const Subject& subject, const Oracle& oracle
   if (format == Format::json) return counterfactual_json(subject, oracle, wish, found);
   if (format == Format::csv) return counterfactual_csv(subject, oracle, wish, found);
   return paragraphs(CounterfactualText(subject, oracle, wish, found).text(), subject);
-}
-
-Entry table_line(const Model& model, RowView row) {
-  std::vector<std::string> names;
-  std::vector<std::string> cells;
-  for (const Feature& feature : model.features()) {
-    names.push_back(csv_cell(feature.name));
-    if (!row.empty()) cells.push_back(table_cell(model, feature, row[cells.size()]));
-  }
-  return {.body = row.empty() ? "" : fmt::format("{}\n", fmt::join(cells, ",")),
-          .heading = fmt::format("{}\n", fmt::join(names, ","))};
 }
 
 }  // namespace bbxp::report

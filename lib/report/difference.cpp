@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "difference/compiled.hpp"
-#include "report/csv_line.hpp"
-#include "report/json.hpp"
+#include "notation/csv_line.hpp"
+#include "notation/json_line.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::report {
@@ -28,10 +28,6 @@ struct Question {
   [[nodiscard]] const char* operation() const {
     return kind == Comparison::Kind::minus ? "minus" : "plus";
   }
-  [[nodiscard]] std::string features() const {
-    return json::list(effect.features,
-                      [&](std::size_t feature) { return quote(oracle.features()[feature].name); });
-  }
   [[nodiscard]] std::string row(RowView values) const {
     return json::witness(oracle.model(), values);
   }
@@ -46,7 +42,7 @@ Question question_of(const Compared& compared) {
 json::Object& add_question(json::Object& object, const Question& question) {
   const Effect& effect = question.effect;
   if (question.is_effect()) {
-    object.add("effect", question.features());
+    object.add("effect", feature_list(question.oracle, effect.features));
     if (!effect.from.empty()) object.add("from", json::term(question.oracle, effect.from));
     if (!effect.to.empty()) object.add("to", json::term(question.oracle, effect.to));
     if (effect.rising) object.add("rising", json::boolean(true));
@@ -75,13 +71,6 @@ json::Object& add_end(json::Object& object, const Question& question, const Diff
 
 CsvLine begin_csv(const Question& question, const Term& term) {
   CsvLine line(question.subject);
-  const auto text_of = [&](const Term& conditions) {
-    std::vector<std::string> texts;
-    for (const Condition& condition : conditions) {
-      texts.push_back(question.oracle.describe(condition));
-    }
-    return fmt::to_string(fmt::join(texts, " and "));
-  };
   if (question.is_effect()) {
     std::vector<std::string> names;
     names.reserve(question.effect.features.size());
@@ -89,8 +78,8 @@ CsvLine begin_csv(const Question& question, const Term& term) {
       names.push_back(question.oracle.features()[feature].name);
     }
     line.add_text("effect", fmt::to_string(fmt::join(names, " and ")))
-        .add_text("from", text_of(question.effect.from))
-        .add_text("to", text_of(question.effect.to));
+        .add_term(question.oracle, question.effect.from, "from")
+        .add_term(question.oracle, question.effect.to, "to");
     if (question.effect.rising) line.add("rising", true);
   } else {
     line.add_text(question.operation(), question.second_file);
@@ -154,8 +143,7 @@ Entry difference_verdict(Format format, const Compared& compared,
   const DifferenceEnd* const breach = verdict.breach ? &*verdict.breach : nullptr;
   if (format == Format::csv) {
     CsvLine line = begin_csv(question, verdict.term);
-    line.add_interval(verdict.interval)
-        .add("holds", verdict.holds ? json::boolean(*verdict.holds) : "");
+    line.add_interval(verdict.interval).add_verdict("holds", verdict.holds);
     add_end(line, question, "value", breach);
     return line.add("worst", verdict.worst).end_query(verdict.stop, verdict.statistics);
   }

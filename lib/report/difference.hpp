@@ -8,8 +8,8 @@
 
 #include "bbxp/difference.hpp"
 #include "bbxp/verify.hpp"
-#include "report/json_values.hpp"
-#include "report/report.hpp"
+#include "notation/json_values.hpp"
+#include "notation/subject.hpp"
 
 namespace bbxp::report {
 

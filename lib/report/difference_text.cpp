@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "difference/compiled.hpp"
+#include "notation/layout.hpp"
+#include "notation/witness_text.hpp"
+#include "notation/wording.hpp"
 #include "report/difference.hpp"
-#include "report/layout.hpp"
-#include "report/witness_text.hpp"
-#include "report/wording.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 

@@ -1,13 +1,14 @@
-#include "report/explanation_text.hpp"
+// An explanation for people.
 
 #include <fmt/format.h>
 
 #include <array>
 #include <vector>
 
-#include "report/layout.hpp"
-#include "report/witness_text.hpp"
-#include "report/wording.hpp"
+#include "notation/layout.hpp"
+#include "notation/witness_text.hpp"
+#include "notation/wording.hpp"
+#include "report/explanation.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 
@@ -59,7 +60,7 @@ class ExplanationText {
   }
 
   [[nodiscard]] std::string claim() const {
-    const Term& term = result_.conditions;
+    const Term& term = result_.local_term;
     if (!is_local_) return staying(true) + ' ' + under_term(subject_, oracle_, term);
     return staying(true) + " for every nearby row" +
            (term.empty() ? ".\n" : " that meets " + conditions(subject_, oracle_, term));
@@ -84,9 +85,9 @@ class ExplanationText {
 
   [[nodiscard]] std::string unneeded_features() const {
     const std::string_view where = is_local_ ? " nearby" : "";
-    if (result_.conditions.empty()) return fmt::format("No feature matters for this{}.\n", where);
+    if (result_.local_term.empty()) return fmt::format("No feature matters for this{}.\n", where);
     std::vector<bool> needed(oracle_.features().size());
-    for (const Condition& condition : result_.conditions) needed[condition.feature] = true;
+    for (const Condition& condition : result_.local_term) needed[condition.feature] = true;
     std::vector<std::size_t> others = oracle_.attributes();
     std::erase_if(others, [&](std::size_t feature) { return needed[feature]; });
 
@@ -102,7 +103,7 @@ class ExplanationText {
     const bool is_cut_short = explanation_.stop != Stop::done;
     const std::string limit(is_cut_short ? why_stopped(explanation_.stop) : "");
     std::string limit_alone = is_cut_short ? limit + ".\n" : "";
-    if (result_.conditions.empty()) return limit_alone;
+    if (result_.local_term.empty()) return limit_alone;
     if (explanation_.minimal)
       return "This is minimal: no condition can be dropped or loosened.\n" + limit_alone;
     if (is_cut_short) return limit + ": this is proven, but may not be minimal.\n";
@@ -124,18 +125,19 @@ class ExplanationText {
   }
 
   [[nodiscard]] std::string smallness() const {
-    if (!preferences_.wants_smallest() || result_.conditions.empty()) return {};
+    if (!preferences_.wants_smallest() || result_.local_term.empty()) return {};
     if (preferences_.weights.empty()) {
       if (result_.smallest) return fmt::format("No {} has fewer features.\n", rival());
       return fmt::format("It may not be the smallest, but no {} has fewer than {}.\n", rival(),
-                         counted(static_cast<std::size_t>(result_.lower_bound), "feature"));
+                         counted(static_cast<std::size_t>(result_.bound), "feature"));
     }
     if (result_.smallest) {
-      return fmt::format("Its features weigh {}, and no {} weighs less.\n", result_.cost, rival());
+      return fmt::format("Its features weigh {}, and no {} weighs less.\n", result_.total_weight,
+                         rival());
     }
     return fmt::format(
         "Its features weigh {}. That may not be the least, but no {} weighs under {}.\n",
-        result_.cost, rival(), result_.lower_bound);
+        result_.total_weight, rival(), result_.bound);
   }
 
   [[nodiscard]] std::string share_of_data() const {
@@ -150,7 +152,7 @@ class ExplanationText {
   }
 
   [[nodiscard]] std::string generality() const {
-    if (result_.conditions.empty()) return {};
+    if (result_.local_term.empty()) return {};
     if (!result_.most_general) return "Another explanation may cover more.\n";
     const std::string kept = names_of(oracle_, preferences_.keep) + " as in this row";
     return fmt::format("No {}{} covers more.\n",
@@ -173,7 +175,7 @@ class ExplanationText {
 
   [[nodiscard]] std::string sets() const {
     const FeatureSets& all = result_.all;
-    if (all.sets.empty() || result_.conditions.empty()) return {};
+    if (all.sets.empty() || result_.local_term.empty()) return {};
     const bool is_weighed = !preferences_.weights.empty();
     const std::string sets = counted(all.sets.size(), "minimal set");
     std::string text =

@@ -7,12 +7,11 @@
 #include <cmath>
 #include <vector>
 
-#include "report/csv_line.hpp"
-#include "report/json.hpp"
-#include "report/json_target.hpp"
-#include "report/layout.hpp"
-#include "report/witness_text.hpp"
-#include "report/wording.hpp"
+#include "notation/csv_line.hpp"
+#include "notation/json_line.hpp"
+#include "notation/layout.hpp"
+#include "notation/witness_text.hpp"
+#include "notation/wording.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::report {
@@ -191,7 +190,7 @@ Entry DialogueWriter::csv_line(std::string_view command, const Target& target,
       .add("min", range ? shortest(range->min.bound) : "")
       .add("max", range ? shortest(range->max.bound) : "")
       .add("exact", range ? json::boolean(range->exact) : "")
-      .add("holds", verdict.holds ? json::boolean(*verdict.holds) : "")
+      .add_verdict("holds", verdict.holds)
       .add_witness("witness", verdict.witness ? &*verdict.witness : nullptr)
       .end_query(assessment.stop, assessment.statistics);
 }

@@ -7,14 +7,14 @@
 #include <string_view>
 
 #include "bbxp/explore.hpp"
-#include "report/report.hpp"
+#include "notation/subject.hpp"
 
 namespace bbxp::report {
 
 /// Where a dialogue stands. The term is the verdict's.
 struct Position {
   Target target{};
-  bool below_cutoff = false;  ///< As for Writer::explanation().
+  bool below_cutoff = false;  ///< As in Explained.
   Assessment assessment{};
   std::optional<bool> minimal{};  ///< As in Explanation, if the term is one for this target.
 

@@ -10,12 +10,11 @@
 
 #include "checker/format.hpp"
 #include "domain/write.hpp"
-#include "report/csv_line.hpp"
-#include "report/json.hpp"
-#include "report/json_target.hpp"
-#include "report/layout.hpp"
-#include "report/witness_text.hpp"
-#include "report/wording.hpp"
+#include "notation/csv_line.hpp"
+#include "notation/json_line.hpp"
+#include "notation/layout.hpp"
+#include "notation/witness_text.hpp"
+#include "notation/wording.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::report {
@@ -261,7 +260,7 @@ std::string FindingWriter::as_csv(const Finding& finding, const Subject& subject
           .add_text("quantity", wanted != nullptr ? "class" : number)
           .add_interval(claim.target)
           .add_text("class", wanted != nullptr ? labels[wanted->index] : "")
-          .add_if(guarantee_of(claim).has_value(), "holds", claim.holds)
+          .add_verdict("holds", guarantee_of(claim))
           .add("minimal", claim.minimal)
           .add("examples", claim.examples.size())
           .add_text("left_out", fmt::format("{}", fmt::join(claim.left_out, "; ")))

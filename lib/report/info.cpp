@@ -1,4 +1,4 @@
-// What a model is made of.
+#include "report/info.hpp"
 
 #include <fmt/format.h>
 
@@ -6,12 +6,11 @@
 #include <array>
 #include <vector>
 
-#include "report/csv.hpp"
-#include "report/json_values.hpp"
-#include "report/layout.hpp"
-#include "report/model_words.hpp"
-#include "report/report.hpp"
+#include "notation/csv.hpp"
+#include "notation/json_values.hpp"
+#include "notation/layout.hpp"
 #include "text/quoting.hpp"
+#include "text/sorting.hpp"
 
 namespace bbxp::report {
 namespace {
@@ -46,10 +45,7 @@ Census take_census(const Model& model) {
       }
     }
   }
-  for (auto& [splits, thresholds] : census.uses) {
-    std::ranges::sort(thresholds);
-    thresholds.erase(std::unique(thresholds.begin(), thresholds.end()), thresholds.end());
-  }
+  for (FeatureUse& use : census.uses) sort_unique(use.thresholds);
   return census;
 }
 

@@ -8,10 +8,11 @@
 #include <set>
 
 #include "difference/compiled.hpp"
-#include "report/csv_line.hpp"
+#include "notation/csv_line.hpp"
+#include "notation/layout.hpp"
+#include "notation/wording.hpp"
 #include "report/difference.hpp"
-#include "report/layout.hpp"
-#include "report/wording.hpp"
+#include "report/verdict.hpp"
 #include "text/quoting.hpp"
 #include "text/version.hpp"
 
@@ -58,7 +59,7 @@ Entry rule_as_csv(const Ruling& ruling) {
   return CsvLine(shared)
       .add_text("rule", rule.name)
       .add("line", rule.line)
-      .add("holds", ruling.holds ? json::boolean(*ruling.holds) : "")
+      .add_verdict("holds", ruling.holds)
       .add_text("remark", ruling.remark())
       .add_text("witness", cell(ruling.witness))
       .add_text("other", cell(ruling.breach ? &ruling.breach->other : nullptr))
@@ -111,7 +112,7 @@ std::string Ruling::remark() const {
 
 std::string Ruling::in_full(Format format) const {
   if (!rule.comparison)
-    return writer(format).verdict(subject, oracle, rule.target, std::get<Verdict>(verdict)).body;
+    return report::verdict(format, subject, oracle, std::get<Verdict>(verdict)).body;
   Compared compared{subject, rule.comparison(), record.model.name};
   if (rule.second) compared.second_file = rule.second->file.name;
   return difference_verdict(format, compared, std::get<DifferenceVerdict>(verdict)).body;

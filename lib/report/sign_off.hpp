@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "bbxp/rules.hpp"
-#include "report/report.hpp"
+#include "notation/subject.hpp"
 
 namespace bbxp::report {
 

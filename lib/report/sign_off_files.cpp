@@ -2,10 +2,10 @@
 
 #include <ranges>
 
-#include "report/json.hpp"
-#include "report/markup.hpp"
+#include "notation/json_line.hpp"
+#include "notation/markup.hpp"
+#include "notation/wording.hpp"
 #include "report/sign_off.hpp"
-#include "report/wording.hpp"
 #include "text/quoting.hpp"
 #include "text/version.hpp"
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "report/csv_line.hpp"
-#include "report/json.hpp"
-#include "report/layout.hpp"
-#include "report/wording.hpp"
+#include "notation/csv_line.hpp"
+#include "notation/json_line.hpp"
+#include "notation/layout.hpp"
+#include "notation/wording.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::report {
@@ -60,11 +60,10 @@ std::string tradeoff_text(const Subject& subject, const Oracle& oracle, const Tr
 }
 
 Entry tradeoff_json(const Subject& subject, const Oracle& oracle, const Tradeoff& found) {
-  const auto name = [&](std::size_t feature) { return quote(oracle.features()[feature].name); };
   const auto entry = [&](const TradeoffStep& step) {
     const Range& range = step.range;
     return json::Object()
-        .add("features", json::list(step.features, name))
+        .add("features", feature_list(oracle, step.features))
         .add("min", json::number(range.min.bound))
         .add("max", json::number(range.max.bound))
         .add("exact", json::boolean(range.exact))

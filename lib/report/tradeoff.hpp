@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bbxp/tradeoff.hpp"
-#include "report/report.hpp"
+#include "notation/subject.hpp"
 
 namespace bbxp::report {
 

@@ -9,7 +9,7 @@
 
 #include "bbxp/error.hpp"
 #include "model/arithmetic.hpp"
-#include "report/layout.hpp"
+#include "notation/layout.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 #include "theory/condition_parser.hpp"

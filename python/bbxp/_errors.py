@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 _FLAG = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w/.-])--([a-z]+(?:-[a-z]+)*)')
-_KEYWORDS = {"class": "label", "from": "from_"}
+_KEYWORDS = {"class": "class_", "from": "from_"}
 
 
 class Error(ValueError):

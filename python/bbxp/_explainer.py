@@ -215,14 +215,14 @@ class Explainer:
     def check(self, **keywords: Unpack[_keywords.Check]) -> Verdict:
         """Proves a claim about predictions, or shows a row that breaks it."""
         asked = given(keywords, _keywords.Check, "check")
-        if not (INTERVALS | {"label", *MONOTONE}) & asked.keys():
+        if not (INTERVALS | {"class_", *MONOTONE}) & asked.keys():
             raise Error(
                 "check needs to know where the prediction is to stay. Add `interval`, `at_least`, "
-                "`at_most`, `label`, `increasing` or `decreasing`."
+                "`at_most`, `class_`, `increasing` or `decreasing`."
             )
         if _compares(asked):
             return self._compare(Verdict, asked)
-        scope, progress = self._scope(asked)[0].about("label" in asked), asked.pop("progress", None)
+        scope, progress = self._scope(asked)[0].about("class_" in asked), asked.pop("progress", None)
         oracle, words = scope.oracle(), self._words(asked)
         return _once(Verdict, scope, lambda watch: _core.check(oracle, words, watch)[0], progress)
 
@@ -384,7 +384,7 @@ class Explainer:
         if len(ways) != 1:
             raise Error("give one of `effect`, `minus`, `plus`, `increasing` and `decreasing`.")
         way, subject = ways[0], asked.pop(ways[0])
-        excluded = {"label"} | ({"from_", "to"} if way != "effect" else set())
+        excluded = {"class_"} | ({"from_", "to"} if way != "effect" else set())
         excluded |= INTERVALS | {"ratio"} if way in MONOTONE else set()
         if clashing := sorted(excluded & asked.keys()):
             raise Error(f"`{way}` excludes `{clashing[0]}`. Give only one of the two.")

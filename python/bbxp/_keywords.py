@@ -93,7 +93,7 @@ class Range(OnRows, Comparing, total=False):
 
 class Check(Setting, GivenInterval, Comparing, total=False):
     certificate: Path
-    label: Label
+    class_: Label
     increasing: str
     decreasing: str
 
@@ -105,7 +105,7 @@ class Effects(Setting, total=False):
 
 
 class Counterfactual(OnRows, GivenInterval, IntervalFromRow, total=False):
-    label: Label
+    class_: Label
     leave: bool
     where: Conditions
     keep: Names
@@ -205,7 +205,7 @@ def texts_of(value: Any) -> list[str]:
 def words_of(keywords: Mapping[str, Any]) -> Words:
     words = []
     for name, value in keywords.items():
-        flag = "--class" if name == "label" else f"--{name.replace('_', '-')}"
+        flag = f"--{name.removesuffix('_').replace('_', '-')}"
         words += [(flag, text) for text in _flag_texts(name, value)]
     return words
 

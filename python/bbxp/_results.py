@@ -196,8 +196,8 @@ class Explanation(Query, WithTerm):
     neighbourhood: Term
     local_term: Term
     smallest: bool
-    cost: float
-    lower_bound: float
+    total_weight: float
+    bound: float
     sets: list[list[str]]
     complete: bool
     in_all: list[str]
@@ -252,8 +252,18 @@ class Range(Query, WithTerm):
 class Verdict(Query, WithTerm):
     """It is true if the claim is proven, and false if it is refuted or undecided."""
 
+    term: Term
+    interval: list[float | None] | None
+    class_: Label
     holds: bool | None
     witness: Witness | None
+    effect: list[str]
+    from_: Term
+    to: Term
+    rising: bool
+    minus: str
+    plus: str
+    ratio: bool
     other: Witness | None
     value: float | None
     bound: float | None
@@ -294,6 +304,7 @@ class Counterfactual(Query):
     prediction: float | None
     label: Label | None
     interval: list[float | None] | None
+    class_: Label
     leave: bool
     cost: str
     distance: float | None
@@ -362,8 +373,10 @@ class Finding(Result):
     row: int
     term: Term
     interval: list[float | None] | None
-    holds: bool
+    class_: Label
+    holds: bool | None
     minimal: bool
+    examples: list[dict[str, Any]]
     left_out: list[str]
 
     def __bool__(self) -> bool:

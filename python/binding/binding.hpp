@@ -19,7 +19,7 @@
 
 #include "bbxp/page.hpp"
 #include "flags.hpp"
-#include "report/report.hpp"
+#include "notation/subject.hpp"
 
 namespace bbxp::python {
 

@@ -6,7 +6,7 @@
 #include "binding.hpp"
 #include "flag_values.hpp"
 #include "learn/doubts.hpp"
-#include "report/fit_report.hpp"
+#include "report/fit.hpp"
 
 namespace bbxp::python {
 namespace {

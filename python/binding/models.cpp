@@ -3,6 +3,7 @@
 #include "bbxp/model_file.hpp"
 #include "bbxp/table.hpp"
 #include "binding.hpp"
+#include "report/info.hpp"
 
 namespace bbxp::python {
 namespace {

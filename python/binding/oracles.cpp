@@ -5,7 +5,7 @@
 #include "bbxp/domain_file.hpp"
 #include "binding.hpp"
 #include "queries/outputs.hpp"
-#include "report/counterfactual.hpp"
+#include "report/table_line.hpp"
 
 namespace bbxp::python {
 namespace {

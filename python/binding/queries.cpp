@@ -8,7 +8,10 @@
 #include "preferences.hpp"
 #include "questions.hpp"
 #include "report/counterfactual.hpp"
+#include "report/explanation.hpp"
+#include "report/range.hpp"
 #include "report/tradeoff.hpp"
+#include "report/verdict.hpp"
 
 namespace bbxp::python {
 namespace {
@@ -132,9 +135,8 @@ std::vector<Answer> ask_explain(const Compiled& compiled, const Batch& batch, co
     Reply reply{{.preferences = preferences}};
     if (found->result.exists == true) reply.answer.term = found->result.explanation.term;
     reply.answer.write = [found, preferences, data_name](Format format) {
-      return report::writer(format).explanation(
-          found->about.subject(), found->about.oracle(),
-          {found->result, *preferences, data_name, found->below_cutoff});
+      return report::explanation(format, found->about.subject(), found->about.oracle(),
+                                 {found->result, *preferences, data_name, found->below_cutoff});
     };
     reply.answer.section = [found] {
       return PageSection{.row = found->about.row,
@@ -165,7 +167,7 @@ std::vector<Answer> ask_range(const Compiled& compiled, const Batch* batch, cons
     const Range found = about.index ? range(about.oracle(), term, about.row, query)
                                     : range(about.oracle(), term, query);
     const auto write = [=](Format format) {
-      return report::writer(format).range(about.subject(), about.oracle(), found, freed);
+      return report::range(format, about.subject(), about.oracle(), found, freed);
     };
     const auto claims = [=] {
       return std::vector{about.index ? claim_of(about.oracle(), about.row, found)
@@ -187,9 +189,9 @@ std::vector<Answer> ask_check(const Compiled& compiled, const Words& words, Watc
   const auto question = [&](const Case& about, const QueryOptions& query) {
     const Verdict found = check(about.oracle(), term, target, query);
     const auto write = [=](Format format) {
-      return report::writer(format).verdict(about.subject(), about.oracle(), target, found);
+      return report::verdict(format, about.subject(), about.oracle(), found);
     };
-    return Reply{{write, found.term}, [=] { return std::vector{claim_of(found, target)}; }};
+    return Reply{{write, found.term}, [=] { return std::vector{claim_of(found)}; }};
   };
   return answer_all(compiled, nullptr, options, watch, question);
 }

@@ -66,7 +66,7 @@ SignOff read_sign_off(const Model& model, const Mark& model_mark, const Domain& 
 
 Proof proof_of_rule(const Rule& rule, const RuleVerdict& verdict, const QueryOptions& query) {
   Claim claim = rule.comparison ? claim_of(std::get<DifferenceVerdict>(verdict))
-                                : claim_of(std::get<Verdict>(verdict), rule.target);
+                                : claim_of(std::get<Verdict>(verdict));
   claim.id = rule.name;
   if (!rule.comparison) return prove(Prover(rule.oracle), claim, query);
   return prove(Prover(rule.comparison(), rule.second ? rule.second->file.name : ""), claim, query);

@@ -125,10 +125,10 @@ def test_a_class_is_explained_and_checked() -> None:
     result = explainer.explain(frame.iloc[0])
     assert result.interval is None
     assert result.label == explainer.predict(frame)[0]
-    assert explainer.check(where=result.conditions, label=result.label)
-    assert explainer.check(where=result.conditions[1:], label=result.label).holds is False
+    assert explainer.check(where=result.conditions, class_=result.label)
+    assert explainer.check(where=result.conditions[1:], class_=result.label).holds is False
     other = "top" if result.label != "top" else "low"
-    moved = explainer.counterfactual(frame.iloc[0], label=other)
+    moved = explainer.counterfactual(frame.iloc[0], class_=other)
     assert explainer.predict(moved.witness).tolist() == [other]
     with pytest.raises(bbxp.Error, match="`output`"):
         explainer.range()

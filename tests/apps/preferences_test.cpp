@@ -36,8 +36,8 @@ TEST_F(PreferredLoan, ListsEverySet) {
 
   const Json weighed = result(command + "--smallest --weight b=1.5 --weight c=d=0.1");
   EXPECT_EQ(weighed.at("term").size(), 3);
-  EXPECT_EQ(weighed.at("cost"), 2.1);
-  EXPECT_EQ(weighed.at("lower_bound"), 2.1);
+  EXPECT_EQ(weighed.at("total_weight"), 2.1);
+  EXPECT_EQ(weighed.at("bound"), 2.1);
   EXPECT_EQ(weighed.at("smallest"), true);
   EXPECT_THAT(output(command + "--smallest --avoid b"),
               HasSubstr("No explanation without b has fewer features."));
@@ -92,7 +92,7 @@ TEST_F(PreferredLoan, PutsTheNeighbourhoodInTheTerm) {
                                               HasSubstr("  1000 < income <= 3000\n")));
   EXPECT_EQ(lines_of(output(command + " --all --format csv")).at(0),
             "row,prediction,lo,hi,conditions,term,minimal,within,neighbourhood,local_conditions,"
-            "local_term,smallest,cost,lower_bound,sets,complete,in_all,in_none,covered,data_rows,"
+            "local_term,smallest,total_weight,bound,sets,complete,in_all,in_none,covered,data_rows,"
             "coverage,most_general,stop,seconds,calls,nodes");
 }
 
@@ -125,8 +125,8 @@ TEST_F(PreferredLoan, GivesBothBoundsWhenCutShort) {
   const Json found = result(command);
   EXPECT_EQ(found.at("smallest"), false);
   EXPECT_EQ(found.at("complete"), false);
-  EXPECT_EQ(found.at("cost"), found.at("term").size());
-  EXPECT_LT(found.at("lower_bound"), found.at("cost"));
+  EXPECT_EQ(found.at("total_weight"), found.at("term").size());
+  EXPECT_LT(found.at("bound"), found.at("total_weight"));
   EXPECT_THAT(output(command), HasSubstr("may not be the smallest"));
 }
 

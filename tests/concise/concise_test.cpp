@@ -144,7 +144,7 @@ class Trial {
 
     std::set<Mask> contrasts;
     Term both = answer.neighbourhood;
-    both.insert(both.end(), answer.conditions.begin(), answer.conditions.end());
+    both.insert(both.end(), answer.local_term.begin(), answer.local_term.end());
     for (const BruteForce::Entry& entry : truth_.entries()) {
       const Row row = random_.row_of(entry.values);
       const bool is_inside = !wanted_.within || oracle_.covers(answer.neighbourhood, row);
@@ -167,9 +167,9 @@ class Trial {
     }
     if (answer.exists != true) return;
 
-    const Mask used = mask_of(answer.conditions, &Condition::feature);
+    const Mask used = mask_of(answer.local_term, &Condition::feature);
     EXPECT_EQ(used & ~open & ~kept, 0);
-    EXPECT_EQ(answer.cost, weight_of(used));
+    EXPECT_EQ(answer.total_weight, weight_of(used));
     EXPECT_EQ(answer.covered, covered_by(claims.term));
     if (!wanted_.within) {
       EXPECT_EQ(used & kept, mask_of(oracle_.keep(row_, wanted_.keep), &Condition::feature));
@@ -220,7 +220,7 @@ class Trial {
     if (!answer.most_general) return;
     Term given = oracle_.keep(row_, wanted_.keep);
     given.insert(given.end(), answer.neighbourhood.begin(), answer.neighbourhood.end());
-    const Mask used = mask_of(answer.conditions, &Condition::feature) & open;
+    const Mask used = mask_of(answer.local_term, &Condition::feature) & open;
     std::size_t most = 0;
     for (const Mask set : wanted_.wants_smallest() ? sets : std::set{open}) {
       if (!wanted_.wants_smallest() || weight_of(set) == weight_of(used))
@@ -234,8 +234,8 @@ class Trial {
                       Mask kept) const {
     double least = infinity;
     for (const Mask set : sets) least = std::min(least, weight_of(set | kept));
-    EXPECT_LE(answer.lower_bound, least);
-    EXPECT_EQ(answer.smallest, answer.lower_bound == answer.cost);
+    EXPECT_LE(answer.bound, least);
+    EXPECT_EQ(answer.smallest, answer.bound == answer.total_weight);
     EXPECT_TRUE(answer.smallest || answer.explanation.stop != Stop::done);
   }
 
@@ -362,7 +362,7 @@ TEST(Concise, MoreWorkNarrowsTheGapOnAWideModel) {
   EXPECT_EQ(early.explanation.stop, Stop::work);
   EXPECT_TRUE(early.explanation.minimal);
   EXPECT_FALSE(early.smallest);
-  EXPECT_LT(late.cost - late.lower_bound, early.cost - early.lower_bound);
+  EXPECT_LT(late.total_weight - late.bound, early.total_weight - early.bound);
   EXPECT_EQ(check(oracle, late.explanation.term, late.explanation.target).holds, true);
   EXPECT_EQ(within(400).explanation.term, early.explanation.term);
 }

@@ -108,7 +108,7 @@ class Trial {
     const Verdict verdict = check(oracle_, term, target, options_);
     EXPECT_EQ(verdict.stop, Stop::done);
     truth_.judge(term, target, verdict);
-    claims_.push_back(claim_of(verdict, target));
+    claims_.push_back(claim_of(verdict));
     truth_.judge(term, target, check(oracle_, term, target, limited()));
   }
 

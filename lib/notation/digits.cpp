@@ -1,4 +1,4 @@
-#include "report/digits.hpp"
+#include "notation/digits.hpp"
 
 #include <fmt/format.h>
 

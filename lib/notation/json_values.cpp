@@ -1,4 +1,4 @@
-#include "report/json_values.hpp"
+#include "notation/json_values.hpp"
 
 #include <algorithm>
 #include <cmath>

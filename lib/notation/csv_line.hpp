@@ -5,9 +5,9 @@
 #include <cmath>
 #include <utility>
 
-#include "report/csv.hpp"
-#include "report/json_values.hpp"
-#include "report/report.hpp"
+#include "notation/csv.hpp"
+#include "notation/json_values.hpp"
+#include "notation/subject.hpp"
 #include "text/numbers.hpp"
 
 namespace bbxp::report {
@@ -32,6 +32,11 @@ class CsvLine {
   template <class Value>
   CsvLine& add_if(bool is_known, std::string_view name, const Value& value) {
     return is_known ? add(name, value) : add(name, "");
+  }
+
+  /// The cell is empty if a limit left it undecided.
+  CsvLine& add_verdict(std::string_view name, std::optional<bool> holds) {
+    return add_if(holds.has_value(), name, holds == true);
   }
 
   CsvLine& add_text(std::string_view name, std::string_view text) {
@@ -59,6 +64,14 @@ class CsvLine {
     const Interval ends = interval ? *interval : Interval{};
     const auto cell = [](double end) { return std::isinf(end) ? "" : shortest(end); };
     return add("lo", cell(ends.lo)).add("hi", cell(ends.hi));
+  }
+
+  /// The interval and, for a class, its label.
+  CsvLine& add_target(const Target& target) {
+    add_interval(target);
+    const auto* wanted = std::get_if<Class>(&target);
+    return wanted ? add_text("class", subject_.model.ensemble().classes.labels[wanted->index])
+                  : *this;
   }
 
   CsvLine& add_witness(std::string_view name, const Row* row) {

@@ -1,4 +1,4 @@
-#include "report/markup.hpp"
+#include "notation/markup.hpp"
 
 #include "text/quoting.hpp"
 

@@ -7,8 +7,8 @@
 #include <span>
 #include <string>
 
-#include "report/digits.hpp"
-#include "report/report.hpp"
+#include "notation/digits.hpp"
+#include "notation/subject.hpp"
 
 namespace bbxp::report {
 

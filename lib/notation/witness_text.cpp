@@ -1,11 +1,11 @@
-#include "report/witness_text.hpp"
+#include "notation/witness_text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "report/layout.hpp"
+#include "notation/layout.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::report {

@@ -5,10 +5,10 @@
 #include <random>
 
 #include "model/arithmetic.hpp"
-#include "report/csv.hpp"
-#include "report/digits.hpp"
-#include "report/json_values.hpp"
-#include "report/layout.hpp"
+#include "notation/csv.hpp"
+#include "notation/digits.hpp"
+#include "notation/json_values.hpp"
+#include "notation/layout.hpp"
 #include "text/numbers.hpp"
 
 namespace bbxp::report {

@@ -1,14 +1,17 @@
 #pragma once
 
-// What `info` and `fit` both say of a model. These are in info.cpp.
-
 #include <cstddef>
 #include <string>
 #include <vector>
 
-#include "bbxp/model.hpp"
+#include "notation/subject.hpp"
 
 namespace bbxp::report {
+
+/// What a model is made of. As CSV, it is the table of features.
+std::string info(const Model& model, Format format);
+
+// What the report of a fit says of its model too.
 
 struct ModelSize {
   std::size_t leaves = 0;

@@ -1,4 +1,4 @@
-#include "report/layout.hpp"
+#include "notation/layout.hpp"
 
 #include <fmt/format.h>
 #include <utf8proc.h>

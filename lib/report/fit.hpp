@@ -3,7 +3,7 @@
 #include <string>
 
 #include "bbxp/fit.hpp"
-#include "report/report.hpp"
+#include "notation/subject.hpp"
 
 namespace bbxp::report {
 

@@ -1,4 +1,4 @@
-#include "report/fit_report.hpp"
+#include "report/fit.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "report/csv.hpp"
-#include "report/json_values.hpp"
-#include "report/layout.hpp"
-#include "report/model_words.hpp"
+#include "notation/csv.hpp"
+#include "notation/json_values.hpp"
+#include "notation/layout.hpp"
+#include "report/info.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 

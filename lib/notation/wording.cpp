@@ -1,4 +1,4 @@
-#include "report/wording.hpp"
+#include "notation/wording.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/arithmetic.hpp"
-#include "report/layout.hpp"
+#include "notation/layout.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 
