@@ -14,6 +14,7 @@
 #include "model/arithmetic.hpp"
 #include "model/floats.hpp"
 #include "model/link.hpp"
+#include "model/usage.hpp"
 #include "notation/digits.hpp"
 #include "table/columns.hpp"
 #include "table/spellings.hpp"
@@ -66,8 +67,7 @@ Cause other_transform(const ScoreSample& sample, const Scoring& ours) {
   for (const Transform transform : {Transform{none}, {exp}, {expm1}, {sigmoid}}) {
     if (!sample.fits(with(ours, &Usage::transform, transform))) continue;
     if (transform.function == none) return "They are not transformed: leave out --transform.";
-    return fmt::format("The target was transformed: use --transform {}.",
-                       report::name_of(transform));
+    return fmt::format("The target was transformed: use --transform {}.", to_text(transform));
   }
   return {};
 }
@@ -201,7 +201,7 @@ Cause linear_transform(const ScoreSample& sample, const Scoring& ours) {
     for (const double intercept : {0.0, round_to_digits(y - slope * x, digits)}) {
       const Transform line{Transform::Function::linear, round_to_digits(slope, digits), intercept};
       if (sample.fits(with(fitted, &Usage::transform, line))) {
-        return fmt::format("The target was rescaled: use --transform {}.", report::name_of(line));
+        return fmt::format("The target was rescaled: use --transform {}.", to_text(line));
       }
     }
   }

@@ -82,11 +82,6 @@ Status run_fit(const FitFlags& own, Options options, Console& console) {
   const auto described = fit_and_describe(own, options, console);
   write_out(options, console, [&](std::ostream& out) { out << to_json(described.first); });
   if (options.out_file != "-") console.print(described.second);
-  if (options.usage.missing) {
-    console.notice(
-        fmt::format("a model's file does not hold --missing, so add --missing {} when you use it.",
-                    *options.usage.missing));
-  }
   return Status::answered;
 }
 

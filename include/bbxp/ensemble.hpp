@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -87,6 +88,17 @@ struct Link {
   bool mirrored = false;  ///< Below 0, the logistic function is worked out as `1 - logistic(-x)`.
 };
 
+/// Undoes a transformation of the training target, after the link.
+struct Transform {
+  enum class Function : std::uint8_t { none, exp, expm1, sigmoid, linear };
+
+  Function function = Function::none;
+  double slope = 1;  ///< Of `linear`, as is the intercept.
+  double intercept = 0;
+
+  friend bool operator==(const Transform&, const Transform&) = default;
+};
+
 /// How a classifier picks its class. A model that is no classifier has no labels.
 struct Classes {
   std::vector<std::string> labels{};
@@ -102,6 +114,9 @@ struct Ensemble {
   Arithmetic arithmetic{};
   Link link{};
   Classes classes{};
+  /// The model's own, which every Usage of it has. No framework's file holds these two.
+  std::optional<double> missing{};
+  Transform transform{};
   std::string origin{};  ///< For people, such as "XGBoost 3.1.3, reg:squarederror".
 };
 

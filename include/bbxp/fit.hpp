@@ -26,6 +26,8 @@ struct DataColumn {
 struct Dataset {
   std::vector<DataColumn> columns{};
   DataColumn target{};  ///< fit() skips the rows where it is missing.
+  /// A number that the model is to read as missing too. No feature may hold it, even as a code.
+  std::optional<double> missing{};
 };
 
 /// Columns are given by name, or by number from 1. What is not said here is inferred.

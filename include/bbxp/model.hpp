@@ -16,16 +16,7 @@ namespace bbxp {
 using Row = std::vector<double>;
 using RowView = std::span<const double>;
 
-/// Undoes a transformation of the training target, after the link.
-struct Transform {
-  enum class Function : std::uint8_t { none, exp, expm1, sigmoid, linear };
-
-  Function function = Function::none;
-  double slope = 1;  ///< Of `linear`, as is the intercept.
-  double intercept = 0;
-};
-
-/// What a model file does not say about the way it is used.
+/// How a model is used, which a framework's file does not say.
 struct Usage {
   std::optional<double> offset{};   ///< The margin that the model was trained on top of.
   std::optional<double> missing{};  ///< A number that also means missing.
@@ -53,6 +44,7 @@ class Model {
   [[nodiscard]] bool is_classifier() const { return !ensemble_->classes.labels.empty(); }
   [[nodiscard]] const Usage& usage() const { return usage_; }
 
+  /// Replaces the usage, but for the ensemble's own. Throws Error if it contradicts that.
   [[nodiscard]] Model with_usage(const Usage& usage) const;
   [[nodiscard]] Model with_names(const std::vector<std::string>& names) const;
 

@@ -25,7 +25,7 @@ Model load_model(const std::filesystem::path& file, const LoadOptions& options =
 Model parse_model(std::string_view bytes, const LoadOptions& options = {});
 
 /// The model in bbxp's own format, which reads back to the same predictions, bit for bit.
-/// Its Usage is not saved.
+/// Of its Usage, only the offset is not saved.
 std::string to_json(const Model& model);
 /// Writes to_json(model). An existing file is replaced only when the new one is whole.
 void save_model(const Model& model, const std::filesystem::path& file);

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "model/arithmetic.hpp"
+#include "model/usage.hpp"
 #include "model/validate_domain.hpp"
 #include "text/quoting.hpp"
 #include "text/sorting.hpp"
@@ -91,7 +92,7 @@ Usage usage_in(Json json) {
   usage.offset = number_at(json, "offset");
   if (const std::optional<Json> transform = json.find("transform")) {
     transform->allow_keys({"function", "slope", "intercept"});
-    usage.transform = {choice_in<Transform::Function>((*transform)["function"], transforms),
+    usage.transform = {choice_in<Transform::Function>((*transform)["function"], transform_names),
                        number_in((*transform)["slope"]), number_in((*transform)["intercept"])};
   }
   return usage;

@@ -24,8 +24,6 @@ inline constexpr Cell most_cells = 1 << 24;
 
 // Each list is in the order of its enumeration.
 inline constexpr auto tree_choices = std::to_array<std::string_view>({"as_saved", "all", "best"});
-inline constexpr auto transforms =
-    std::to_array<std::string_view>({"none", "exp", "expm1", "sigmoid", "linear"});
 inline constexpr auto comparisons = std::to_array<std::string_view>({"effect", "minus", "plus"});
 
 /// The second models that a verifier was given, by name.

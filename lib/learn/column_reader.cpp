@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "learn/kinds.hpp"
 #include "model/arithmetic.hpp"
 #include "table/spellings.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
-#include "text/sorting.hpp"
 
 namespace bbxp::learn {
 namespace {
@@ -39,14 +39,6 @@ std::optional<double> label_as_number(std::string_view text) {
   return number && std::abs(*number) < 0x1p53 && !is_padded ? number : std::nullopt;
 }
 
-/// A count that is seldom above 0 may hold only 0 and 1 by chance, and must still take a 2 later.
-bool holds_flags(const std::vector<double>& values) {
-  constexpr std::ptrdiff_t telling_rows = 10;
-  const auto is_flag = [](double value) { return value == 0 || value == 1 || std::isnan(value); };
-  return std::ranges::all_of(values, is_flag) &&
-         std::min(std::ranges::count(values, 0), std::ranges::count(values, 1)) >= telling_rows;
-}
-
 void recode(std::vector<double>& values, const std::vector<double>& by_code) {
   for (double& value : values) {
     if (!std::isnan(value)) value = by_code[static_cast<std::size_t>(value)];
@@ -54,19 +46,6 @@ void recode(std::vector<double>& values, const std::vector<double>& by_code) {
 }
 
 }  // namespace
-
-void make_categorical(DataColumn& column) {
-  std::vector<double> distinct = column.values;
-  std::erase_if(distinct, [](double value) { return std::isnan(value); });
-  sort_unique(distinct);
-  column.feature.kind = Kind::categorical;
-  column.feature.label_type = LabelType::number;
-  for (const double value : distinct) column.feature.labels.push_back(shortest(value + 0.0));
-  for (double& value : column.values) {
-    if (std::isnan(value)) continue;
-    value = static_cast<double>(std::ranges::lower_bound(distinct, value) - distinct.begin());
-  }
-}
 
 ColumnReader::ColumnReader(Settings settings) : settings_(std::move(settings)) {}
 

@@ -55,7 +55,4 @@ class ColumnReader {
   std::unordered_map<std::string, std::size_t> positions_;
 };
 
-/// Makes each of a numerical column's values a category.
-void make_categorical(DataColumn& column);
-
 }  // namespace bbxp::learn

@@ -9,6 +9,7 @@
 #include "bbxp/fit.hpp"
 #include "learn/column_reader.hpp"
 #include "learn/doubts.hpp"
+#include "learn/kinds.hpp"
 #include "table/spellings.hpp"
 #include "table/table.hpp"
 #include "text/files.hpp"
@@ -157,7 +158,7 @@ class DatasetReader {
   }
 
   Dataset finish() {
-    Dataset data;
+    Dataset data{.missing = options_.missing};
     std::vector<std::size_t> positions;
     for (auto& [position, reader] : readers_) {
       DataColumn column = std::move(reader).finish(notice_);
@@ -170,6 +171,7 @@ class DatasetReader {
         continue;
       }
       if (!column.feature.labels.empty()) column.feature.unseen = Feature::Unseen::missing;
+      reserve_code(column, data.missing);
       positions.push_back(position);
       data.columns.push_back(std::move(column));
     }
@@ -200,8 +202,7 @@ class DatasetReader {
         !holds_whole_numbers(target)) {
       return;
     }
-    const auto is_code = [](double value) { return !(std::abs(value) > 2); };
-    if (distinct == 2 && std::ranges::all_of(target.values, is_code)) {
+    if (holds_two_classes(target)) {
       make_categorical(target);
     } else if (distinct > 1 && distinct <= few && target.values.size() > 2 * distinct) {
       notice_(fmt::format(

@@ -28,7 +28,7 @@ Classes classes_of(const Feature& target) {
 }
 
 Ensemble frame_of(const Dataset& data) {
-  Ensemble frame{.classes = classes_of(data.target.feature)};
+  Ensemble frame{.classes = classes_of(data.target.feature), .missing = data.missing};
   for (const DataColumn& column : data.columns) frame.features.push_back(column.feature);
   frame.base.resize(frame.classes.labels.size() > 2 ? frame.classes.labels.size() : 1);
   static_cast<void>(Model(frame));  // Bad names and labels are refused before the work, not after.

@@ -51,6 +51,11 @@ void check_data(const Dataset& data) {
   check_column(data.target, "the target", rows, limits::fit_target);
   for (std::size_t index = 0; index < data.columns.size(); ++index) {
     check_column(data.columns[index], title_of(data, index), rows, HUGE_VAL);
+    if (data.missing && std::ranges::count(data.columns[index].values, *data.missing) > 0) {
+      throw Error(fmt::format("{} holds {}, which is to mean missing", title_of(data, index),
+                              *data.missing),
+                  "Put NaN in its place.");
+    }
   }
 }
 

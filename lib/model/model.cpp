@@ -9,6 +9,7 @@
 #include "bbxp/error.hpp"
 #include "model/arithmetic.hpp"
 #include "model/link.hpp"
+#include "model/usage.hpp"
 #include "model/validate.hpp"
 
 namespace bbxp {
@@ -20,6 +21,7 @@ Model::Model(Ensemble ensemble) {
     features[index].name = fmt::format("f{}", index);
   }
   validate_and_normalise(ensemble);
+  usage_ = with_own(ensemble, {});
   ensemble_ = std::make_shared<const Ensemble>(std::move(ensemble));
 }
 
@@ -27,12 +29,8 @@ Model Model::with_usage(const Usage& usage) const {
   if (usage.offset && !std::isfinite(static_cast<float>(8 * *usage.offset))) {
     throw Error("the offset is missing, infinite or too large");
   }
-  const Transform& transform = usage.transform;
-  if (transform.slope == 0 || !std::isfinite(transform.slope + transform.intercept)) {
-    throw Error("a linear transform needs finite numbers, and a slope that is not zero");
-  }
   Model model = *this;
-  model.usage_ = usage;
+  model.usage_ = with_own(*ensemble_, usage);
   return model;
 }
 

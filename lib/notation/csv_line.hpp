@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "model/usage.hpp"
 #include "notation/csv.hpp"
 #include "notation/json_values.hpp"
 #include "notation/subject.hpp"
@@ -91,7 +92,7 @@ class CsvLine {
     const Usage& usage = subject_.model.usage();
     if (usage.offset) add("offset", *usage.offset);
     if (usage.transform.function != Transform::Function::none) {
-      add_text("transform", name_of(usage.transform));
+      add_text("transform", to_text(usage.transform));
     }
     if (usage.missing) add("missing", *usage.missing);
     if (!subject_.domain.empty()) add_text("domain", subject_.domain);

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "model/usage.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::report {
@@ -19,7 +20,7 @@ Entry end_object(Object& object, const Subject& subject) {
   const Usage& usage = subject.model.usage();
   if (usage.offset) object.add("offset", json::number(*usage.offset));
   if (usage.transform.function != Transform::Function::none) {
-    object.add("transform", quote(name_of(usage.transform)));
+    object.add("transform", quote(to_text(usage.transform)));
   }
   if (usage.missing) object.add("missing", json::number(*usage.missing));
   if (!subject.domain.empty()) object.add("domain", quote(subject.domain));

@@ -33,8 +33,6 @@ struct Entry {
 };
 
 std::string_view name_of(Stop stop);
-/// As `--transform` takes it.
-std::string name_of(const Transform& transform);
 
 /// The label of the class that a classifier gives the row.
 const std::string& predicted_label(const Model& model, RowView row);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/arithmetic.hpp"
+#include "model/usage.hpp"
 #include "notation/layout.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
@@ -112,7 +113,7 @@ std::string assumptions(const Subject& subject, bool with_offset) {
   if (!subject.domain.empty()) parts.push_back("the domain in " + printable(subject.domain));
   if (usage.offset && with_offset) parts.push_back("an offset of " + shortest(*usage.offset));
   if (usage.transform.function != Transform::Function::none) {
-    parts.push_back("the transform " + name_of(usage.transform));
+    parts.push_back("the transform " + to_text(usage.transform));
   }
   if (usage.missing) parts.push_back(fmt::format("that {} means missing", *usage.missing));
   return parts.empty() ? "" : fmt::format("This assumes {}.\n", listed(parts));

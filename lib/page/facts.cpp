@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "bbxp/domain_file.hpp"
+#include "model/usage.hpp"
 #include "notation/layout.hpp"
 #include "notation/subject.hpp"
 #include "text/numbers.hpp"
@@ -44,7 +45,7 @@ Markup possible_rows(const Model& model, const Domain& domain, std::string_view 
 Markup usage_facts(const Usage& usage) {
   Markup facts;
   if (usage.transform.function != Transform::Function::none)
-    facts += fact("Transform", markup("{}, after the link", report::name_of(usage.transform)));
+    facts += fact("Transform", markup("{}, after the link", to_text(usage.transform)));
   if (usage.missing) facts += fact("Missing", markup("{} means missing", shortest(*usage.missing)));
   return facts;
 }

@@ -212,7 +212,8 @@ Pairing pair_rows(const Side& side, const Domain& domain, const Effect& effect, 
 Pairing pair_models(const Side& first, const Model& second, int sign, const Domain& domain,
                     const ComparisonOptions& options) {
   if (first.model.usage().missing != second.usage().missing) {
-    throw Error("the models differ in the number that means missing");
+    throw Error("the models differ in the number that means missing",
+                "If it holds for both, give it with --missing.");
   }
   std::array sides{first, Side{second, matching_output(first, second), first.margin, sign}};
   const auto is_line = [](const Side& side) { return side.curve() == Side::Curve::line; };

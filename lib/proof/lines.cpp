@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 
+#include "model/usage.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 
@@ -126,7 +127,7 @@ void add_usage(const Usage& usage, Object& object) {
   if (function == Transform::Function::none) return;
   object.with("transform",
               Object()
-                  .with("function", quote(checker::transforms[static_cast<std::size_t>(function)]))
+                  .with("function", quote(transform_names[static_cast<std::size_t>(function)]))
                   .with("slope", number(slope))
                   .with("intercept", number(intercept))
                   .text());

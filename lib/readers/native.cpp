@@ -10,6 +10,7 @@
 
 #include "model/arithmetic.hpp"
 #include "model/limits.hpp"
+#include "model/usage.hpp"
 #include "model/validate.hpp"
 #include "readers/formats.hpp"
 #include "text/names.hpp"
@@ -121,6 +122,22 @@ Link read_link(const Json& root) {
   read(*entry, "slope", link.slope);
   read(*entry, "mirrored", link.mirrored);
   return link;
+}
+
+Transform read_transform(const Json& root) {
+  Transform transform;
+  const std::optional<Json> entry = root.find("transform");
+  if (!entry) return transform;
+  if (entry->is_string()) {
+    read(root, "transform", transform_names, transform.function);
+    return transform;
+  }
+  entry->allow_keys({"function", "slope", "intercept"});
+  read(*entry, "function", transform_names, transform.function);
+  if (transform.function != Transform::Function::linear) entry->allow_keys({"function"});
+  read(*entry, "slope", transform.slope);
+  read(*entry, "intercept", transform.intercept);
+  return transform;
 }
 
 Classes read_classes(const Json& entry) {
@@ -244,9 +261,10 @@ Ensemble read_native(const Json& root) {
                              version.label(), native::version),
                  "Update bbxp.");
   }
-  root.allow_keys(
-      {"bbxp_model", "origin", "features", "base", "arithmetic", "link", "classes", "trees"});
-  Ensemble ensemble{.link = read_link(root)};
+  root.allow_keys({"bbxp_model", "origin", "features", "base", "arithmetic", "link", "classes",
+                   "missing", "transform", "trees"});
+  Ensemble ensemble{.link = read_link(root), .transform = read_transform(root)};
+  if (const auto value = root.find("missing")) ensemble.missing = threshold(*value);
   if (const auto origin = root.find("origin")) ensemble.origin = origin->string();
   const std::vector<Json> features = root["features"].items();
   check_count("features", features.size(), limits::features);

@@ -10,6 +10,7 @@
 #include "bbxp/error.hpp"
 #include "bbxp/model_file.hpp"
 #include "model/limits.hpp"
+#include "model/usage.hpp"
 #include "readers/native.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
@@ -99,6 +100,15 @@ Members members_of(const Link& link) {
   return members;
 }
 
+Members members_of(const Transform& transform) {
+  Members members;
+  members.add_choice("function", transform_names, transform.function, Transform::Function::none);
+  if (transform.function != Transform::Function::linear) return members;
+  members.add("slope", number(transform.slope));
+  members.add("intercept", number(transform.intercept));
+  return members;
+}
+
 Members members_of(const Classes& classes) {
   Members members;
   if (classes.labels.empty()) return members;
@@ -185,6 +195,9 @@ std::string to_json(const Model& model) {
   root.add_object("arithmetic", members_of(ensemble.arithmetic));
   root.add_object("link", members_of(ensemble.link));
   root.add_object("classes", members_of(ensemble.classes));
+  if (const std::optional<double>& missing = model.usage().missing)
+    root.add("missing", number(*missing));
+  root.add_object("transform", members_of(model.usage().transform));
   // The trees can fill hundreds of megabytes, so they are written in place.
   std::string text = "{\n  " + root.joined(",\n  ") + ",\n  \"trees\": ";
   append_tall_list(ensemble.trees, text, [&](const Tree& tree) {

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
+#include "model/usage.hpp"
 #include "notation/csv.hpp"
-#include "notation/json_values.hpp"
+#include "notation/json_line.hpp"
 #include "notation/layout.hpp"
+#include "readers/native.hpp"
 #include "text/quoting.hpp"
 #include "text/sorting.hpp"
 
@@ -49,10 +50,8 @@ Census take_census(const Model& model) {
   return census;
 }
 
-std::string link_name(Link::Function link) {
-  constexpr std::array names{"identity", "logistic", "exp",    "softplus", "signed_square",
-                             "step",     "softmax",  "argmax", "sort"};
-  return names.at(static_cast<std::size_t>(link));
+std::string_view link_name(Link::Function link) {
+  return readers::native::links.at(static_cast<std::size_t>(link));
 }
 
 std::string values_of(const Model& model, const Feature& feature, const FeatureUse& use) {
@@ -82,6 +81,9 @@ std::string as_text(const Model& model, const Census& census) {
                            ensemble.trees.size(), census.leaves, census.depth));
   add("Outputs",
       fmt::format("{}, through the {} link", model.outputs(), link_name(ensemble.link.function)));
+  const Usage& usage = model.usage();
+  if (usage.transform != Transform{}) add("Transform", to_text(usage.transform));
+  if (usage.missing) add("Missing", fmt::format("{} also means missing", *usage.missing));
   if (model.is_classifier()) add("Classes", some_labels(ensemble.classes.labels));
   add("Features",
       fmt::format("{}{}", model.features().size(),
@@ -122,7 +124,7 @@ std::string as_json(const Model& model, const Census& census) {
   if (model.is_classifier()) {
     object.add("classes", json_labels(ensemble.classes.labels, ensemble.classes.label_type));
   }
-  return object.add("features", json::list(model.features(), describe)).text() + '\n';
+  return end_object(object.add("features", json::list(model.features(), describe)), {model}).body;
 }
 
 std::string as_csv(const Model& model, const Census& census) {
@@ -140,8 +142,7 @@ std::string as_csv(const Model& model, const Census& census) {
 }  // namespace
 
 std::string name_of(Feature::Kind kind) {
-  constexpr std::array names{"numerical", "categorical", "boolean"};
-  return names.at(static_cast<std::size_t>(kind));
+  return std::string(readers::native::kinds.at(static_cast<std::size_t>(kind)));
 }
 
 std::string json_labels(const std::vector<std::string>& labels, LabelType type) {

@@ -10,6 +10,7 @@
 
 #include "bbxp/rules.hpp"
 #include "difference/compiled.hpp"
+#include "model/usage.hpp"
 #include "queries/compiled.hpp"
 #include "queries/outputs.hpp"
 #include "queries/typed.hpp"
@@ -160,7 +161,7 @@ class Compiler {
       seconds_.emplace(name, options_.second_model ? options_.second_model(name) : load(name));
     rule.second = seconds_.at(name);
     const bool is_sum = clause.word == Word::plus;
-    Usage usage = model_.usage();
+    Usage usage = given_usage(model_);
     // A sum, such as frequency and severity, has one exposure.
     if (is_sum) usage.offset.reset();
     const Model& second = rule.second->model = rule.second->model.with_usage(usage);

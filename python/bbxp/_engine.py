@@ -64,7 +64,7 @@ class Engine:
         """Of the model's file or, if it has none, of the one that Explainer.save() writes."""
         if self.file:
             return self.file.sha256
-        return hashlib.sha256(self.saved.to_json().encode()).hexdigest()
+        return hashlib.sha256(self._used.to_json().encode()).hexdigest()
 
     def model(self, names: tuple[str, ...] | None = None) -> _core.Model:
         return self._used.with_names(list(names)) if names else self._used

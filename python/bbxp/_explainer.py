@@ -21,7 +21,7 @@ from ._domain import Domain
 from ._engine import Engine, File, Scope
 from ._errors import Error, notify, reworded
 from ._keywords import OneRow, Path, Table, Words, given, texts_of, words_of
-from ._live import Converted, convert, with_note
+from ._live import Converted, convert
 from ._results import (
     Counterfactual,
     Effects,
@@ -86,11 +86,9 @@ class Explainer:
             found, name = convert(model, data, loading, watch), type(model).__name__
             notify(map(reworded, watch.notices()))
         saved = found.model if names is None else found.model.with_names([str(it) for it in names])
-        usage = _usage("missing", missing, found.missing) + _usage(
-            "transform", transform, found.transform
-        )
-        if found.missing is not None or found.transform:
-            saved = with_note(saved, f"to be used with {_as_flags(usage)}")
+        if own := _usage(found.missing, found.transform):
+            saved = saved.with_own_usage(own)
+        usage = _usage(missing, transform)
         self._engine = Engine(saved, usage, found.habits, name, file)
         self._domain = _domain_of(domain)
         Scope(self._engine, self._domain).parsed_domain()
@@ -110,9 +108,7 @@ class Explainer:
 
     def save(self, path: Path) -> None:
         """Writes the model in bbxp's own format, for the command, the checker and C++."""
-        run(lambda _: self._engine.saved.save(path))
-        if flags := _as_flags(self._engine.usage):
-            notify([f"a model's file does not hold {flags}, so add that wherever you use it."])
+        run(lambda _: self._engine.model().save(path))
 
     def predict(
         self,
@@ -407,15 +403,9 @@ class Explainer:
         return _once(kind, scope, lambda watch: pair.ask(words, watch), progress)
 
 
-def _usage(keyword: str, asked: float | str | None, own: float | str | None) -> Words:
-    if asked is not None and own is not None and asked != own:
-        raise Error(f"`{keyword}` is {asked!r}, and the model's own is {own!r}.")
-    value = own if asked is None else asked
-    return [] if is_missing(value) else words_of({keyword: value})
-
-
-def _as_flags(words: Words) -> str:
-    return " ".join(f"{flag} {text}" for flag, text in words)
+def _usage(missing: float | None, transform: str | None) -> Words:
+    usage = {"missing": missing, "transform": transform}
+    return words_of({key: value for key, value in usage.items() if not is_missing(value)})
 
 
 def _compares(asked: dict[str, Any]) -> bool:

@@ -17,6 +17,7 @@ from ._running import run
 from ._tables import Column, Columns, Floats, column_of, columns_of, label_text, label_type
 
 KINDS = ("ignore", "numerical", "categorical", "boolean")
+TASKS = {None: None, "regression": "numerical", "classification": "categorical"}
 ONLY_FOR = {
     "tree": {"criterion", "alpha", "folds", "pruning_path", "surrogates"},
     "boosting": {
@@ -54,9 +55,9 @@ def fit(data: Table, target: str | Iterable[Any], **keywords: Unpack[_keywords.F
         dataset = run(lambda watch: _core.read_dataset(data, flags, watch))
     else:
         columns, outcome = _encoded_table(columns_of(data), target, reading)
-        dataset = run(lambda watch: _core.dataset(columns, outcome, watch))
+        dataset = run(lambda watch: _core.dataset(columns, outcome, missing, watch))
     model, report = run(lambda watch: dataset.fit(words, watch), progress=progress)
-    fitted = Fitted(Converted(model), missing=missing)
+    fitted = Fitted(Converted(model))
     fitted.report = Summary(report)
     return fitted
 
@@ -100,19 +101,13 @@ def _encoded_table(
         for at, column in enumerate(table.columns)
         if kinds.get(at) != "ignore"
     ]
-    return columns, _encoded(name, values, _kind_of_target(values, reading.get("task")), missing)
+    return columns, _encoded(name, values, _kind_of_target(reading.get("task")), missing)
 
 
-def _kind_of_target(target: Column, task: str | None) -> str | None:
-    if task is not None:
-        if task not in ("regression", "classification"):
-            raise Error(f'`task`: "{task}" is not one of regression|classification')
-        return "numerical" if task == "regression" else "categorical"
-    if not target.holds_numbers:
-        return None
-    # As in the command, two small whole numbers are classes.
-    distinct = set(np.unique(target.values[target.values == target.values]).tolist())
-    return "categorical" if len(distinct) == 2 and distinct <= {-2, -1, 0, 1, 2} else "numerical"
+def _kind_of_target(task: str | None) -> str | None:
+    if task not in TASKS:
+        raise Error(f'`task`: "{task}" is not one of regression|classification')
+    return TASKS[task]
 
 
 def _encoded(name: str, column: Column, kind: str | None, missing: float | None) -> Encoded:
@@ -131,10 +126,4 @@ def _encoded(name: str, column: Column, kind: str | None, missing: float | None)
         kind = "boolean" if of_type == "boolean" and labels else "numerical"
     values = Cells(Feature(name), {}, []).read(column)
     values = np.where(values == missing, np.nan, values)
-    return name, "boolean" if is_inferred and _holds_flags(values) else kind, [], "text", values
-
-
-def _holds_flags(values: Floats) -> bool:
-    """As in the command, a column needs ten of each to show that it takes no other value."""
-    counts = np.count_nonzero(values == 0), np.count_nonzero(values == 1)
-    return bool(min(counts) >= 10 and sum(counts) == np.count_nonzero(values == values))
+    return name, "" if is_inferred and kind == "numerical" else kind, [], "text", values

@@ -394,6 +394,8 @@ class Summary(Result):
     origin: str
     outputs: int
     link: str
+    transform: str
+    missing: float
     target: str
     task: str
     learner: str

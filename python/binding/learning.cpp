@@ -6,13 +6,15 @@
 #include "binding.hpp"
 #include "flag_values.hpp"
 #include "learn/doubts.hpp"
+#include "learn/kinds.hpp"
 #include "report/fit.hpp"
 
 namespace bbxp::python {
 namespace {
 
 using Values = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-/// The name, the kind, the labels, their type and the values.
+/// The name, the kind (none for numbers that are to show theirs), the labels, their type and the
+/// values.
 using Column = std::tuple<std::string, std::string, std::vector<std::string>, std::string, Values>;
 
 DataColumn data_column(const Column& column) {
@@ -28,12 +30,19 @@ DataColumn data_column(const Column& column) {
   return {std::move(feature), {values.data(), values.data() + values.size()}};
 }
 
-Dataset dataset_of(const std::vector<Column>& columns, const Column& target, Watch& watch) {
-  Dataset data{.target = data_column(target)};
+Dataset dataset_of(const std::vector<Column>& columns, const Column& target,
+                   std::optional<double> missing, Watch& watch) {
+  const auto is_open = [](const Column& column) { return std::get<1>(column).empty(); };
+  Dataset data{.target = data_column(target), .missing = missing};
+  if (is_open(target) && learn::holds_two_classes(data.target))
+    learn::make_categorical(data.target);
   for (const Column& column : columns) {
-    const DataColumn& added = data.columns.emplace_back(data_column(column));
+    DataColumn& added = data.columns.emplace_back(data_column(column));
+    if (is_open(column) && learn::holds_flags(added.values))
+      added.feature.kind = Feature::Kind::boolean;
     if (const std::string doubt = learn::doubt_about_feature(added); !doubt.empty())
       watch.notice()(cite(added.feature.name) + ' ' + doubt);
+    learn::reserve_code(added, missing);
   }
   return data;
 }
@@ -117,7 +126,8 @@ std::pair<Model, Answer> fit_dataset(const Dataset& data, const Words& words, Wa
 
 void bind_fit(nb::module_& module) {
   nb::class_<Dataset>(module, "Dataset").def("fit", fit_dataset, WithoutGil());
-  module.def("dataset", dataset_of, WithoutGil());
+  module.def("dataset", dataset_of, WithoutGil(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg());
   module.def("read_dataset", dataset_in, WithoutGil());
 }
 

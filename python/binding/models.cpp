@@ -26,12 +26,18 @@ LoadOptions load_options(const Words& words, Watch& watch) {
   return load;
 }
 
-Ensemble without_trees(const Model& model) {
+/// Without the names that were made up for a model that has none.
+Ensemble copy_of_ensemble(const Model& model) {
   Ensemble ensemble = model.ensemble();
-  ensemble.trees.clear();
   for (Feature& feature : ensemble.features) {
     if (!model.has_names()) feature.name.clear();
   }
+  return ensemble;
+}
+
+Ensemble without_trees(const Model& model) {
+  Ensemble ensemble = copy_of_ensemble(model);
+  ensemble.trees.clear();
   return ensemble;
 }
 
@@ -132,6 +138,14 @@ void bind_models(nb::module_& module) {
       .def("with_usage",
            [](const Model& model, const Words& words) {
              return model.with_usage(model_options(words).usage);
+           })
+      .def("with_own_usage",
+           [](const Model& model, const Words& words) {
+             const Usage usage = model.with_usage(model_options(words).usage).usage();
+             Ensemble ensemble = copy_of_ensemble(model);
+             ensemble.missing = usage.missing;
+             ensemble.transform = usage.transform;
+             return Model(std::move(ensemble));
            })
       .def("info",
            [](const Model& model) {

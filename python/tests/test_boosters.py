@@ -89,9 +89,9 @@ def test_the_missing_value_of_xgboost_is_kept(tmp_path: Path) -> None:
     assert (bbxp.Explainer(model.get_booster()).predict(filled) != model.predict(filled)).any()
     with pytest.raises(bbxp.Error, match="model's own is -999"):
         bbxp.Explainer(model, missing=0)
-    with pytest.warns(bbxp.Notice, match="--missing -999"):
-        explainer.save(tmp_path / "model.json")
-    assert "to be used with --missing -999" in command("info", tmp_path / "model.json").stdout
+    explainer.save(tmp_path / "model.json")
+    assert (bbxp.Explainer(tmp_path / "model.json").predict(filled) == model.predict(filled)).all()
+    assert "-999 also means missing" in command("info", tmp_path / "model.json").stdout
 
 
 @pytest.mark.parametrize("model", [xgb.XGBRegressor(**XGB), lgb.LGBMRegressor(**LGB)])

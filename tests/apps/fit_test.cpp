@@ -57,6 +57,20 @@ TEST_F(FitCommand, ItsModelsWorkInEveryCommand) {
   }
 }
 
+TEST_F(FitCommand, TheModelKeepsTheNumberThatMeansMissingApartFromItsCodes) {
+  for (const std::string number : {"-999", "0", "1"}) {
+    write("t.csv",
+          "x,c,y\n5,a,10\n5,b,20\n5,c,30\n5," + number + ",40\n" += number + ",a,50\n-1000,a,60\n");
+    EXPECT_EQ(run("bbxp fit t.csv --target y --learner tree -o m.json --missing " + number).status,
+              0);
+    std::vector<double> predictions;
+    for (const Json& row : objects_in(output("bbxp predict m.json t.csv --format json")))
+      predictions.push_back(row.at("predictions")[0]);
+    EXPECT_THAT(predictions, testing::ElementsAre(10, 20, 30, 40, 50, 60)) << number;
+    EXPECT_THAT(refusal("bbxp predict m.json t.csv --missing 7"), HasSubstr("own is " + number));
+  }
+}
+
 TEST_F(FitCommand, SkipsAndCountsRowsWithoutATarget) {
   const Outcome outcome =
       run(R"(printf 'a,y\n1,2.5\n2,\n,\n3,4\n' | bbxp fit - --target y -o m.json)");

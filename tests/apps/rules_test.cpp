@@ -135,5 +135,21 @@ TEST_F(RulesCommand, CtrlCLeavesARecordThatSignsNothingOff) {
   EXPECT_EQ(record["rules"][1]["check"]["stop"], "interrupt");
 }
 
+TEST_F(RulesCommand, AModelsOwnTransformIsNotThatOfTheSecond) {
+  const std::string trees =
+      R"("features": ["x"], "trees": [{"if": "x", "<=": 0, "then": 1, "else": 3}]})";
+  write("plain.json", R"({"bbxp_model": 1, )" + trees);
+  write("twice.json",
+        R"({"bbxp_model": 1, "transform": {"function": "linear", "slope": 2}, )" + trees);
+  const Json apart = result("bbxp range twice.json --minus plain.json --certificate c");
+  EXPECT_EQ(apart.at("min").at("value"), 1);
+  EXPECT_EQ(apart.at("max").at("value"), 3);
+  EXPECT_EQ(run("bbxp verify twice.json c --second plain.json").status, 0);
+  // The claim is about a second model with no transform.
+  EXPECT_NE(run("bbxp verify twice.json c --second twice.json").status, 0);
+  write("r.rules", "bbxp rules 1\nrule Apart\nminus plain.json\ninterval 1 to 3\n");
+  EXPECT_EQ(run("bbxp check twice.json --rules r.rules").status, 0);
+}
+
 }  // namespace
 }  // namespace bbxp::test

@@ -56,6 +56,27 @@ TEST(NativeFormat, VersionOneStillLoads) {
   }
 }
 
+TEST(NativeFormat, VersionOneHoldsAMissingValueAndATransform) {
+  const Model sample = load_model(test::source_dir / "tests/readers/usage-1.json");
+  for (const Model& model : {sample, parse_model(to_json(sample)), sample.with_names({"y"}),
+                             sample.with_usage({.offset = 0}), sample.with_usage(sample.usage())}) {
+    EXPECT_THAT(model.predict(Row{-998}).values, ElementsAre(8));
+    EXPECT_THAT(model.predict(Row{-999}).values, ElementsAre(4));
+  }
+  EXPECT_THAT([&] { (void)sample.with_usage({.missing = 0}); },
+              test::fails_with("the model's own is -999"));
+  EXPECT_THAT([&] { (void)sample.with_usage({.transform = {Transform::Function::exp}}); },
+              test::fails_with("the model's own is linear:-2,10"));
+}
+
+TEST(NativeFormat, SavesAllOfTheUsageButTheOffset) {
+  const Usage usage{1, -infinity, {Transform::Function::expm1}};
+  const Usage read = parse_model(to_json(parse_model(loan()).with_usage(usage))).usage();
+  EXPECT_EQ(read.offset, std::nullopt);
+  EXPECT_EQ(read.missing, usage.missing);
+  EXPECT_EQ(read.transform, usage.transform);
+}
+
 TEST(NativeFormat, AMissingValueFailsEveryTestByDefault) {
   for (const auto* test : {"<", "<=", ">", ">="}) {
     const Model model = parse_model(fmt::format(
@@ -103,6 +124,11 @@ TEST(NativeFormat, MistakesArePlacedAndExplained) {
   EXPECT_REFUSED(with(R"("in": ["employed"])", R"("<=": 1)"), R"(is tested with "in")");
   EXPECT_REFUSED(with(R"("boolean")", R"("bool")"), "none of numerical, categorical, boolean");
   EXPECT_REFUSED(with(R"("name": "married")", R"("name": "income")"), R"("income" repeats)");
+  EXPECT_REFUSED(with(R"(l": 1)", R"(l": 1, "transform": "log")"), "none of none, exp, expm1");
+  EXPECT_REFUSED(with(R"(l": 1)", R"(l": 1, "transform": {"function": "exp", "slope": 2})"),
+                 R"(unknown key "slope")");
+  EXPECT_REFUSED(with(R"(l": 1)", R"(l": 1, "transform": {"function": "linear", "slope": 0})"),
+                 "a slope that is not zero");
   EXPECT_REFUSED(loan() + std::string(1, '\0'), "not valid JSON");
 }
 

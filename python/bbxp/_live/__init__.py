@@ -7,9 +7,9 @@ from .._errors import Error
 from .._keywords import Words
 from .._tables import library_of
 from . import boosters
-from .trees import Converted, with_note
+from .trees import Converted
 
-__all__ = ["Converted", "convert", "with_note"]
+__all__ = ["Converted", "convert"]
 
 PREDICTING = ("predict", "predict_proba", "decision_function")
 

@@ -47,13 +47,6 @@ class Parts:
         return header.with_trees(self.tests_less, [(*tree,) for tree in self.trees])
 
 
-def with_note(model: _core.Model, note: str) -> _core.Model:
-    """The note goes into the origin, which a saved file keeps and `bbxp info` prints."""
-    parts = Parts.of(model)
-    parts.header["origin"] += f"; {note}"
-    return parts.model()
-
-
 def labels_entry(labels: Sequence[Any]) -> dict[str, Any]:
     return {"labels": [label_text(label) for label in labels], "label_type": label_type(labels)}
 

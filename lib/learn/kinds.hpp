@@ -1,0 +1,22 @@
+#pragma once
+
+// Which kind a column of numbers is, wherever it was read from.
+
+#include <optional>
+#include <vector>
+
+#include "bbxp/fit.hpp"
+
+namespace bbxp::learn {
+
+/// Whether a feature is Boolean.
+bool holds_flags(const std::vector<double>& values);
+/// Whether a target names two classes, as with 0 and 1, or -1 and 1.
+bool holds_two_classes(const DataColumn& target);
+
+/// Its numbers become its labels.
+void make_categorical(DataColumn& column);
+/// A model takes a code for missing like any other number, so no category may have that one.
+void reserve_code(DataColumn& column, std::optional<double> missing);
+
+}  // namespace bbxp::learn
