@@ -41,7 +41,7 @@ include(cmake/dependencies.cmake)
 
 # In the order that data flows: a folder includes only those before it.
 set(lib_folders text model pairing readers checker table learn domain theory search queries concise
-                counterfactual difference rules proof milp notation report page)
+                counterfactual difference rules proof milp notation report page request)
 add_subdirectory(lib)
 add_subdirectory(apps)
 include(cmake/install.cmake)

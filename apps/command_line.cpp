@@ -6,8 +6,8 @@
 #include <map>
 #include <memory>
 
-#include "flags.hpp"
 #include "notation/layout.hpp"
+#include "request/flags.hpp"
 #include "text/names.hpp"
 
 namespace bbxp::cli {

@@ -10,12 +10,8 @@ if(NOT nanobind_FOUND)
                       "  ${Python_EXECUTABLE} -m pip install nanobind")
 endif()
 
-# Keywords become the command's flags, and the command's own code reads them.
-set(shared_with_command flag_values flags inputs preferences questions)
-list(TRANSFORM shared_with_command REPLACE ".+" "${PROJECT_SOURCE_DIR}/apps/\\0.cpp")
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
-nanobind_add_module(bbxp_python NB_SUPPRESS_WARNINGS ${sources} ${shared_with_command})
-target_include_directories(bbxp_python PRIVATE "${PROJECT_SOURCE_DIR}/apps")
+nanobind_add_module(bbxp_python NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(bbxp_python PRIVATE bbxp fmt::fmt)
 set_target_properties(bbxp_python PROPERTIES OUTPUT_NAME _core)
 # nanobind's own sources are not held to our warnings.

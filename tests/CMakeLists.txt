@@ -34,11 +34,11 @@ if(BBXP_FUZZ)
   add_subdirectory(fuzz)
 endif()
 
-add_test(NAME Install.AnOutsideProgramFindsThePackage
+add_test(NAME Install.OutsideProgramsBuildAndRun
          COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}"
                  "-DBUILD_DIR=${PROJECT_BINARY_DIR}" "-DGENERATOR=${CMAKE_GENERATOR}"
                  "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${CMAKE_CXX_FLAGS}"
-                 -P "${CMAKE_CURRENT_SOURCE_DIR}/install_test.cmake")
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/api/install_test.cmake")
 add_test(NAME Layers.IncludesRunOneWay
          COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}" "-DFOLDERS=${lib_folders}"
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.cmake")

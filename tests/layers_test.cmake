@@ -1,11 +1,14 @@
-# Includes run one way: a folder of lib/ includes only itself and the folders before it.
+# Includes run one way: a folder of lib/ or apps/ includes only itself and the folders before it.
 cmake_policy(VERSION 3.22)
 set(allowed bbxp)
-foreach(folder IN LISTS FOLDERS)
+list(TRANSFORM FOLDERS PREPEND lib/)
+foreach(path IN LISTS FOLDERS ITEMS apps/terminal apps/run apps/files apps/expect apps/dialogue
+                              apps/commands)
+  cmake_path(GET path FILENAME folder)
   list(APPEND allowed ${folder})
-  file(GLOB sources "${SOURCE_DIR}/lib/${folder}/*pp")
+  file(GLOB sources "${SOURCE_DIR}/${path}/*pp")
   if(NOT sources)
-    message(SEND_ERROR "lib/${folder} has no sources")
+    message(SEND_ERROR "${path} has no sources")
   endif()
   foreach(source IN LISTS sources)
     file(STRINGS "${source}" includes REGEX "^#include \"[a-z]+/")

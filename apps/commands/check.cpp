@@ -1,12 +1,12 @@
 #include <memory>
 
-#include "certificate_file.hpp"
 #include "commands/commands.hpp"
-#include "comparisons.hpp"
-#include "questions.hpp"
+#include "commands/comparisons.hpp"
+#include "commands/rules_check.hpp"
+#include "files/certificate_file.hpp"
 #include "report/verdict.hpp"
-#include "row_loop.hpp"
-#include "rules_check.hpp"
+#include "run/inputs.hpp"
+#include "run/row_loop.hpp"
 
 namespace bbxp::cli {
 namespace {
@@ -24,21 +24,13 @@ Status check_comparison(const CheckFlags& given, const Options& options, Console
     throw Error("check needs to know where the difference is to stay",
                 "Add --interval LO,HI, --at-least X or --at-most X.");
   }
-  const Inputs inputs(options, console.notices());
-  if (!given.monotone) note_missing_offset(inputs, console.notices());
-  const report::Compared compared = compared_by(given.comparison, inputs, console);
-  const Oracle& oracle = compared.comparison.oracle();
-  const Term term = TermFlags(options, oracle).term(oracle);
-  const std::string second(compared.second_file);
-  CertificateFile certificate(options, console, {second});
-
-  DifferenceVerdict verdict;
-  answer_once(options, console, [&](const QueryOptions& query) {
-    verdict = check(compared.comparison, term, *interval, query);
-    return report::difference_verdict(options.format, compared, verdict);
-  });
-  certificate.add(compared.comparison, second, claim_of(verdict));
-  return certificate.finish(status_of(verdict.holds));
+  const auto question = [&](const report::Compared& compared, const Term& term,
+                            const QueryOptions& query) {
+    const DifferenceVerdict verdict = check(compared.comparison, term, *interval, query);
+    return ComparisonAnswer{report::difference_verdict(options.format, compared, verdict),
+                            claim_of(verdict), status_of(verdict.holds)};
+  };
+  return answer_comparison(given.comparison, options, console, question);
 }
 
 void declare_monotone(Flags& flags, const std::string& name, const std::string& help,
@@ -61,7 +53,7 @@ Status run_check(const Options& options, Console& console) {
   const Inputs inputs(options, console.notices());
   note_missing_offset(inputs, console.notices());
   const Oracle oracle = oracle_for(inputs, options.target.label.has_value());
-  const Term term = TermFlags(options, oracle).term(oracle);
+  const Term term = term_of(oracle, options.where);
   const Target target = goal_of(options.target, oracle).target;
   CertificateFile certificate(options, console);
 

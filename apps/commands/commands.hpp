@@ -3,8 +3,8 @@
 #include <array>
 #include <functional>
 
-#include "console.hpp"
-#include "flags.hpp"
+#include "request/flags.hpp"
+#include "terminal/console.hpp"
 
 namespace bbxp::cli {
 

@@ -5,49 +5,22 @@
 #include <algorithm>
 #include <memory>
 
-#include "certificate_file.hpp"
 #include "commands/commands.hpp"
-#include "counterfactual/moves.hpp"
-#include "data_file.hpp"
+#include "files/certificate_file.hpp"
 #include "notation/csv.hpp"
-#include "questions.hpp"
 #include "report/table_line.hpp"
-#include "row_loop.hpp"
+#include "request/changes.hpp"
+#include "run/data_file.hpp"
+#include "run/inputs.hpp"
+#include "run/row_loop.hpp"
 #include "text/names.hpp"
 
 namespace bbxp::cli {
 namespace {
 
-struct CounterfactualFlags {
-  CounterfactualOptions plain{};  ///< Those that need no model to be read.
-  std::vector<std::string> keep{};
-  std::vector<std::string> only_up{};
-  std::vector<std::string> only_down{};
-  std::string data_file{};
+struct CounterfactualFlags : ChangeFlags {
   bool as_rows = false;
 };
-
-CounterfactualOptions wanted_changes(const CounterfactualFlags& own, const Options& options,
-                                     const Oracle& oracle, Console& console) {
-  const auto features = [&](const std::vector<std::string>& names) {
-    std::vector<std::size_t> found(names.size());
-    std::ranges::transform(names, found.begin(), [&](auto& name) { return oracle.feature(name); });
-    return found;
-  };
-  CounterfactualOptions wanted = own.plain;
-  // A target that is made from the row holds the row, so it is there to be left.
-  wanted.leave |= !options.target.interval && !options.target.label;
-  wanted.keep = features(own.keep);
-  wanted.only_up = features(own.only_up);
-  wanted.only_down = features(own.only_down);
-  wanted.where = TermFlags(options, oracle).term(oracle);
-  Moves::validate(oracle, wanted);  // Once, not for each row.
-  wanted.scales =
-      own.data_file.empty()
-          ? scales(oracle)
-          : scales(oracle, read_data(own.data_file, options, oracle, console.notices()));
-  return wanted;
-}
 
 std::string hints(const Options& options, const Model& model, bool made_missing) {
   std::string text;
@@ -84,8 +57,10 @@ Status run_counterfactual(const CounterfactualFlags& own, const Options& options
   const TargetOptions& target = options.target;
   const Oracle shared =
       oracle_for(inputs, target.label || (target.empty() && inputs.model().is_classifier()));
-  if (target.label) goal_of(target, shared);  // Refuses an unknown class once, not for each row.
-  const CounterfactualOptions wanted = wanted_changes(own, options, shared, console);
+  const CounterfactualOptions wanted = own.resolve(
+      options, shared,
+      own.data_file.empty() ? std::vector<Row>()
+                            : read_data(own.data_file, options, shared, console.notices()));
   CertificateFile certificate(options, console, {own.data_file});
 
   std::atomic<bool> has_answered = false;
@@ -94,9 +69,9 @@ Status run_counterfactual(const CounterfactualFlags& own, const Options& options
     const Oracle oracle = with_offset_of(shared, model);
     const Goal goal = goal_of(target, oracle, record.row);
     const Counterfactual found = counterfactual(oracle, record.row, goal.target, wanted, query);
-    RowAnswer answer{.write_proofs = certificate.prove(oracle, record, [&] {
-      return std::vector{claim_of(oracle, found, wanted)};
-    })};
+    RowAnswer answer{.after_printing = {certificate.prove(oracle, record, [&] {
+                       return std::vector{claim_of(oracle, found, wanted)};
+                     })}};
     if (own.as_rows) {
       if (!found.witness) console.notice(fmt::format("none was found for row {}", record.index));
       answer.entry = report::table_line(model, found.witness.value_or(Row()));
@@ -123,26 +98,8 @@ Status run_counterfactual(const CounterfactualFlags& own, const Options& options
 
 Command counterfactual_command(Flags& flags) {
   const auto own = std::make_shared<CounterfactualFlags>();
-  flags.model().term();
-  flags.named("--where").help = "The new row must satisfy this, such as \"age <= 65\"; repeatable";
-  flags.list("--keep", "FEATURE", "This feature may not change", own->keep);
-  flags.list("--only-up", "FEATURE", "This feature may only rise", own->only_up);
-  flags.list("--only-down", "FEATURE", "This feature may only fall", own->only_down);
-  flags.flag("--no-missing", own->plain.no_missing, "No value may become missing");
+  own->declare(flags.model());
   flags.rows(true).named("--names").excludes("ROWS");
-
-  flags.interval().class_label();
-  for (const char* name : {"--interval", "--at-least", "--at-most", "--class"})
-    flags.named(name).group = "What the prediction is to reach";
-  flags.group("What it is to leave (default: --radius 2.5, or its class)").interval_from_row();
-  flags.flag("--leave", own->plain.leave, "The interval or class that is given above");
-
-  using Cost = CounterfactualOptions::Cost;
-  flags.group("The cost")
-      .choice<Cost>("--cost", {{"features", Cost::features}, {"distance", Cost::distance}},
-                    "Fewest changed features (default), or least scaled distance", own->plain.cost);
-  flags.value("--data", "FILE", "Scale each move by its feature's span in these rows",
-              [own](Flags::Text text) { own->data_file = text; });
   flags.usage().format();
   flags.flag("--as-rows", own->as_rows, "Print only the new rows, as a table for bbxp predict")
       .excludes("--format");

@@ -4,9 +4,9 @@
 
 #include "bbxp/domain_file.hpp"
 #include "commands/commands.hpp"
-#include "inputs.hpp"
+#include "files/out_file.hpp"
 #include "notation/layout.hpp"
-#include "out_file.hpp"
+#include "run/inputs.hpp"
 
 namespace bbxp::cli {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <memory>
 
-#include "certificate_file.hpp"
 #include "commands/commands.hpp"
-#include "data_file.hpp"
-#include "explanation_page.hpp"
-#include "preferences.hpp"
-#include "questions.hpp"
+#include "files/certificate_file.hpp"
+#include "files/explanation_page.hpp"
 #include "report/explanation.hpp"
-#include "row_loop.hpp"
+#include "request/preferences.hpp"
+#include "run/data_file.hpp"
+#include "run/inputs.hpp"
+#include "run/row_loop.hpp"
 
 namespace bbxp::cli {
 namespace {
@@ -64,9 +64,9 @@ Status run_explain(const PreferenceFlags& wanted, const std::optional<std::strin
     return RowAnswer{.entry = report::explanation(
                          options.format, inputs.subject(model, oracle.options().output, &record),
                          oracle, {result, preferences, data_name, goal.below_cutoff}),
-                     .after_printing = page.section(record, oracle, result, goal.below_cutoff,
-                                                    query, certificate),
-                     .write_proofs = certificate.prove(oracle, record, claims)};
+                     .after_printing = {certificate.prove(oracle, record, claims),
+                                        page.section(record, oracle, result, goal.below_cutoff,
+                                                     query, certificate)}};
   });
   status = certificate.finish(status);
 

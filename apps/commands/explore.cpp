@@ -7,12 +7,12 @@
 #include <iostream>
 #include <memory>
 
-#include "certificate_file.hpp"
 #include "commands/commands.hpp"
-#include "dialogue.hpp"
-#include "line_editor.hpp"
+#include "dialogue/dialogue.hpp"
+#include "files/certificate_file.hpp"
 #include "notation/digits.hpp"
 #include "notation/wording.hpp"
+#include "terminal/line_editor.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::cli {

@@ -1,6 +1,6 @@
 #include "commands/commands.hpp"
-#include "out_file.hpp"
-#include "questions.hpp"
+#include "files/out_file.hpp"
+#include "run/inputs.hpp"
 
 namespace bbxp::cli {
 namespace {

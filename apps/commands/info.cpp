@@ -1,10 +1,10 @@
 #include <memory>
 
 #include "commands/commands.hpp"
-#include "flag_values.hpp"
-#include "inputs.hpp"
 #include "report/info.hpp"
 #include "report/tree_drawing.hpp"
+#include "request/flag_values.hpp"
+#include "run/inputs.hpp"
 
 namespace bbxp::cli {
 namespace {

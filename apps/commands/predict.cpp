@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include "commands/commands.hpp"
-#include "mismatch.hpp"
+#include "expect/mismatch.hpp"
 #include "notation/layout.hpp"
 #include "notation/wording.hpp"
-#include "questions.hpp"
 #include "report/prediction.hpp"
-#include "row_loop.hpp"
+#include "run/inputs.hpp"
+#include "run/row_loop.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 
@@ -80,9 +80,10 @@ Status run_predict(const Options& options, Console& console) {
         RowAnswer answer{report::prediction(
             options.format, inputs.subject(model, options.output, &record), prediction)};
         if (comparison) {
-          answer.after_printing = [&comparison, record, prediction = std::move(prediction)] {
-            comparison->add(record, prediction);
-          };
+          answer.after_printing.emplace_back(
+              [&comparison, record, prediction = std::move(prediction)] {
+                comparison->add(record, prediction);
+              });
         }
         return answer;
       });

@@ -1,11 +1,11 @@
 #include <memory>
 
-#include "certificate_file.hpp"
 #include "commands/commands.hpp"
-#include "comparisons.hpp"
-#include "questions.hpp"
+#include "commands/comparisons.hpp"
+#include "files/certificate_file.hpp"
 #include "report/range.hpp"
-#include "row_loop.hpp"
+#include "run/inputs.hpp"
+#include "run/row_loop.hpp"
 
 namespace bbxp::cli {
 namespace {
@@ -19,7 +19,7 @@ Status range_of_each(bool ratio, const Options& options, Console& console) {
   const Inputs inputs(options, console.notices());
   note_missing_offset(inputs, console.notices());
   const Oracle oracle = oracle_for(inputs, /*about_class=*/false);
-  const Term term = TermFlags(options, oracle).term(oracle);
+  const Term term = term_of(oracle, options.where);
   if (oracle.attributes().empty()) throw Error("the model has no features");
   CertificateFile certificate(options, console);
 
@@ -30,6 +30,7 @@ Status range_of_each(bool ratio, const Options& options, Console& console) {
                                   inputs.subject(inputs.model(), oracle.options().output), oracle,
                                   ratio, effects);
   });
+  // Each feature is paired again, since all the pairings together could fill the memory.
   for (std::size_t index = 0; certificate.is_wanted() && index < effects.size(); ++index) {
     const auto& [feature, found] = effects[index];
     certificate.add(Comparison::effect(oracle, {{feature}}, {.ratio = ratio}), "", claim_of(found));
@@ -38,21 +39,13 @@ Status range_of_each(bool ratio, const Options& options, Console& console) {
 }
 
 Status range_of_comparison(const ComparisonFlags& given, const Options& options, Console& console) {
-  const Inputs inputs(options, console.notices());
-  note_missing_offset(inputs, console.notices());
-  const report::Compared compared = compared_by(given, inputs, console);
-  const Oracle& oracle = compared.comparison.oracle();
-  const Term term = TermFlags(options, oracle).term(oracle);
-  const std::string second(compared.second_file);
-  CertificateFile certificate(options, console, {second});
-
-  DifferenceRange found;
-  answer_once(options, console, [&](const QueryOptions& query) {
-    found = range(compared.comparison, term, query);
-    return report::difference_range(options.format, compared, found);
-  });
-  certificate.add(compared.comparison, second, claim_of(found));
-  return certificate.finish(Status::answered);
+  const auto question = [&](const report::Compared& compared, const Term& term,
+                            const QueryOptions& query) {
+    const DifferenceRange found = range(compared.comparison, term, query);
+    return ComparisonAnswer{report::difference_range(options.format, compared, found),
+                            claim_of(found)};
+  };
+  return answer_comparison(given, options, console, question);
 }
 
 Status run_range(const Options& options, Console& console) {
@@ -83,7 +76,7 @@ Status run_range(const Options& options, Console& console) {
     const auto claims = [&] { return std::vector{claim_of(oracle, record.row, found)}; };
     return RowAnswer{.entry = report::range(options.format, inputs.subject(model, output, &record),
                                             oracle, found, flags.freed()),
-                     .write_proofs = certificate.prove(oracle, record, claims)};
+                     .after_printing = {certificate.prove(oracle, record, claims)}};
   };
   return certificate.finish(answer_rows(inputs, console, answer));
 }

@@ -2,11 +2,10 @@
 
 #include <memory>
 
-#include "certificate_file.hpp"
 #include "commands/commands.hpp"
-#include "flag_values.hpp"
-#include "questions.hpp"
-#include "row_loop.hpp"
+#include "files/certificate_file.hpp"
+#include "run/inputs.hpp"
+#include "run/row_loop.hpp"
 
 namespace bbxp::cli {
 namespace {
@@ -22,8 +21,8 @@ Status run_tradeoff(const TradeoffOptions& wanted, const Options& options, Conso
     return RowAnswer{
         .entry = report::tradeoff(
             options.format, inputs.subject(model, oracle.options().output, &record), oracle, found),
-        .write_proofs = certificate.prove(oracle, record,
-                                          [&] { return claims_of(oracle, record.row, found); })};
+        .after_printing = {certificate.prove(
+            oracle, record, [&] { return claims_of(oracle, record.row, found); })}};
   };
   return certificate.finish(answer_rows(inputs, console, answer));
 }
@@ -32,11 +31,7 @@ Status run_tradeoff(const TradeoffOptions& wanted, const Options& options, Conso
 
 Command tradeoff_command(Flags& flags) {
   const auto wanted = std::make_shared<TradeoffOptions>();
-  flags.model().rows(true).group("The steps");
-  flags.value("--max-features", "N", "Stop at the step that keeps N features",
-              [wanted](Flags::Text text) { wanted->max_features = read_count(text); });
-  flags.flag("--best", wanted->best, "Search all sets of each size for the narrowest range");
-  flags.usage().format().threads().limits().certificate();
+  flags.model().rows(true).tradeoff(*wanted).usage().format().threads().limits().certificate();
   return {"tradeoff", "Show the range that 0, 1, 2, ... of a row's features guarantee",
           "examples/diabetes.json examples/diabetes.csv --row 0 --max-features 3",
           [wanted](const Options& options, Console& console) {

@@ -11,6 +11,7 @@
 
 #include "bbxp/concise.hpp"
 #include "bbxp/counterfactual.hpp"
+#include "bbxp/rules.hpp"
 #include "bbxp/tradeoff.hpp"
 #include "bbxp/verify.hpp"
 
@@ -24,6 +25,8 @@ Claim claim_of(const Oracle& oracle, RowView row, const Range& range);
 Claim claim_of(const Verdict& verdict);
 Claim claim_of(const DifferenceRange& range);
 Claim claim_of(const DifferenceVerdict& verdict);
+/// Its id is the rule's name.
+Claim claim_of(const Rule& rule, const RuleVerdict& verdict);
 
 // That every term and row of an answer is valid. That it is the best one goes into `left_out`.
 std::vector<Claim> claims_of(const Oracle& oracle, RowView row, const ConciseExplanation& result,
@@ -37,8 +40,10 @@ struct Proof {
   Claim claim{};
   bool complete = true;
   Statistics statistics{};
-  std::string text{};                            ///< Its lines of a certificate,
-  std::shared_ptr<const std::string> setting{};  ///< which come after this one.
+
+  // For the library's own use: its lines of a certificate, and the one that they come after.
+  std::string text{};
+  std::shared_ptr<const std::string> setting{};
 };
 
 /// Proves claims about an oracle, in a search of its own. Any threads may share one.
@@ -47,6 +52,8 @@ class Prover {
   explicit Prover(const Oracle& oracle);
   /// For claims about a comparison. `second` names its second model, for Verifier::add_second().
   explicit Prover(const Comparison& comparison, const std::string& second = {});
+  /// For the rule's oracle or comparison.
+  explicit Prover(const Rule& rule);
 
   /// The same prover of an oracle, for another Usage::offset.
   [[nodiscard]] Prover with_offset(double offset) const;

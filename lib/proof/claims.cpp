@@ -67,6 +67,12 @@ Claim claim_of(const DifferenceVerdict& verdict) {
   return claim;
 }
 
+Claim claim_of(const Rule& rule, const RuleVerdict& verdict) {
+  Claim claim = std::visit([](const auto& either) { return claim_of(either); }, verdict);
+  claim.id = rule.name;
+  return claim;
+}
+
 std::vector<Claim> claims_of(const Oracle& oracle, RowView row, const ConciseExplanation& result,
                              const Preferences& preferences) {
   const Claim own = claim_of(oracle, row, result.explanation);

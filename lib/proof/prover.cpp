@@ -144,6 +144,10 @@ Prover::Prover(const Oracle& oracle)
 Prover::Prover(const Comparison& comparison, const std::string& second)
     : shared_(Shared::of(comparison, second)), oracle_(shared_->oracle) {}
 
+Prover::Prover(const Rule& rule)
+    : Prover(rule.comparison ? Prover(rule.comparison(), rule.second ? rule.second->file.name : "")
+                             : Prover(rule.oracle)) {}
+
 Prover Prover::with_offset(double offset) const {
   if (shared_->comparison) throw Error("a comparison keeps the offset that it was compiled with");
   Prover prover = *this;

@@ -54,7 +54,7 @@ std::string DialogueWriter::guarantee(const Position& now) const {
   std::string text;
   std::string question;
   if (range) {
-    const Digits digits = digits_of(now.target, *range);
+    const Digits digits = digits_of(now.target(), *range);
     text = fmt::format("The {} is {}.\n", quantity(subject_),
                        within({range->min.bound, range->max.bound}, digits));
     if (!range->exact) {
@@ -62,10 +62,10 @@ std::string DialogueWriter::guarantee(const Position& now) const {
                           why_stopped(range->stop), digits.nearest(range->min.value),
                           digits.nearest(range->max.value));
     }
-    if (const auto* interval = std::get_if<Interval>(&now.target))
+    if (const auto* interval = std::get_if<Interval>(&now.target()))
       question = "Always " + within(*interval, digits, now.below_cutoff);
   }
-  if (const auto* label = std::get_if<Class>(&now.target))
+  if (const auto* label = std::get_if<Class>(&now.target()))
     question = "Always class " + class_name(subject_.model, label->index);
   text += fmt::format("{}: {}.\n", question, answer_word(verdict));
   if (now.minimal == false)
@@ -77,7 +77,7 @@ std::string DialogueWriter::guarantee(const Position& now) const {
 
 Entry DialogueWriter::whole(std::string_view command, const Position& now) const {
   if (format_ != Format::text) return record(command, now);
-  const std::string own = now.assessment.range && std::holds_alternative<Interval>(now.target)
+  const std::string own = now.assessment.range && std::holds_alternative<Interval>(now.target())
                               ? fmt::format("the {} is {}", quantity(subject_),
                                             Digits{}.nearest(oracle_.predict(subject_.row)))
                               : "the class is " + class_with_score(subject_, subject_.row);
@@ -107,7 +107,7 @@ Entry DialogueWriter::witness(std::string_view command, const Position& now) con
   const std::optional<Range>& range = now.assessment.range;
   const Verdict& verdict = now.assessment.verdict;
   if (const std::optional<Row>& row = verdict.witness) {
-    const bool is_class = std::holds_alternative<Class>(now.target);
+    const bool is_class = std::holds_alternative<Class>(now.target());
     if (std::ranges::equal(*row, subject_.row, [](double first, double second) {
           return first == second || (std::isnan(first) && std::isnan(second));
         })) {
@@ -118,13 +118,13 @@ Entry DialogueWriter::witness(std::string_view command, const Position& now) con
                                 "from this row here:\n\n{}",
                                 is_class ? "class" : quantity(subject_),
                                 is_class ? class_with_score(subject_, *row)
-                                         : beside(now.target, oracle_.predict(*row)),
+                                         : beside(now.target(), oracle_.predict(*row)),
                                 witness_text(oracle_, shown, subject_.row))};
   }
   const std::string none = verdict.holds ? "No row that meets the conditions leaves the target."
                                          : "No row was found that leaves the target.";
   if (!range || range->min.value == range->max.value) return {.body = none + '\n'};
-  const Digits digits = digits_of(now.target, *range);
+  const Digits digits = digits_of(now.target(), *range);
   const std::array shown{
       ShownWitness{"Lowest", digits.nearest(range->min.value), range->min.witness},
       ShownWitness{"Highest", digits.nearest(range->max.value), range->max.witness}};
@@ -141,7 +141,7 @@ Entry DialogueWriter::drops(std::string_view command, const Position& now,
     Cells& cells = lines.emplace_back(
         Cells{printable(oracle_.features()[feature].name), answer_word(without.verdict)});
     if (const std::optional<Range>& range = without.range) {
-      const Digits digits = digits_of(now.target, *range);
+      const Digits digits = digits_of(now.target(), *range);
       cells.insert(cells.end(), {digits.down(range->min.bound), digits.up(range->max.bound),
                                  range->exact ? "" : "may not be tight"});
     }
@@ -153,14 +153,14 @@ Entry DialogueWriter::record(std::string_view command, const Position& now,
                              const std::span<const Drop>* drops) const {
   const auto name = [&](const Drop& drop) { return oracle_.features()[drop.feature].name; };
   if (format_ == Format::csv) {
-    Entry entry = csv_line(command, now.target, now.assessment, "");
+    Entry entry = csv_line(command, now.target(), now.assessment, "");
     for (const Drop& drop : drops ? *drops : std::span<const Drop>())
-      entry.body += csv_line(command, now.target, drop.without, name(drop)).body;
+      entry.body += csv_line(command, now.target(), drop.without, name(drop)).body;
     return entry;
   }
   json::Object object = begin_object(subject_);
   object.add("command", quote(command));
-  add_target(object, subject_.model, now.target);
+  add_target(object, subject_.model, now.target());
   object.add("term", json::term(oracle_, now.term()));
   if (now.minimal) object.add("minimal", json::boolean(*now.minimal));
   add_assessment(object, oracle_, now.assessment);

@@ -11,14 +11,14 @@
 
 namespace bbxp::report {
 
-/// Where a dialogue stands. The term is the verdict's.
+/// Where a dialogue stands. The term and the target are the verdict's.
 struct Position {
-  Target target{};
   bool below_cutoff = false;  ///< As in Explained.
   Assessment assessment{};
   std::optional<bool> minimal{};  ///< As in Explanation, if the term is one for this target.
 
   [[nodiscard]] const Term& term() const { return assessment.verdict.term; }
+  [[nodiscard]] const Target& target() const { return assessment.verdict.target; }
 };
 
 class DialogueWriter {

@@ -9,20 +9,19 @@ from ._domain import Domain
 from ._errors import Error, Interrupted, Notice, RowsError
 from ._explainer import Explainer
 from ._fit import Fitted, fit
+from ._result import Result
 from ._results import (
     Counterfactual,
     Effects,
     Explanation,
     Finding,
-    Findings,
     Range,
-    Result,
-    Results,
     SignOff,
     Summary,
     Tradeoff,
     Verdict,
 )
+from ._sequences import Findings, Results
 
 __version__: str = _core.version
 __all__ = [

@@ -7,8 +7,10 @@ from . import _core
 from ._engine import Rows, Scope
 from ._errors import RowsError, reworded
 from ._keywords import Table, Words
-from ._results import Counterfactual, Explanation, Kind, Origin, Range, Results
+from ._result import Kind, Origin
+from ._results import Counterfactual, Explanation, Range
 from ._running import Progress, run
+from ._sequences import Results
 from ._tables import Floats
 
 

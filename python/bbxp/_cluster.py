@@ -11,8 +11,9 @@ from typing import Any
 from ._batches import Outcome, Question
 from ._engine import Engine, Scope
 from ._errors import Error, Interrupted
-from ._results import Kind, Results
+from ._result import Kind
 from ._running import TICK, Meter, Progress
+from ._sequences import Results
 
 ENGINES_KEPT = 4
 _loading = threading.Lock()

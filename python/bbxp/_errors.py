@@ -6,7 +6,9 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-_FLAG = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w/.-])--([a-z]+(?:-[a-z]+)*)')
+_FLAG = re.compile(
+    r'"(?:[^"\\]|\\.)*"|(?<![\w/.-])--([a-z]+(?:-[a-z]+)*)(?: (tree|boosting|cv)\b)?'
+)
 _KEYWORDS = {"class": "class_", "from": "from_"}
 
 
@@ -36,8 +38,11 @@ def reworded(message: str) -> str:
     """The library names the command's flags, and here they are keywords."""
 
     def keyword(match: re.Match[str]) -> str:
-        flag = match[1]
-        return match[0] if flag is None else f"`{_KEYWORDS.get(flag, flag).replace('-', '_')}`"
+        flag, word = match.groups()
+        if flag is None:
+            return match[0]
+        name = _KEYWORDS.get(flag, flag).replace("-", "_")
+        return f'`{name}="{word}"`' if word else f"`{name}`"
 
     return _FLAG.sub(keyword, message)
 

@@ -22,16 +22,13 @@ from ._engine import Engine, File, Scope
 from ._errors import Error, notify, reworded
 from ._keywords import OneRow, Path, Table, Words, given, texts_of, words_of
 from ._live import Converted, convert
+from ._result import Kind, Origin
 from ._results import (
     Counterfactual,
     Effects,
     Explanation,
     Finding,
-    Findings,
-    Kind,
-    Origin,
     Range,
-    Results,
     SignOff,
     Summary,
     Tradeoff,
@@ -39,6 +36,7 @@ from ._results import (
 )
 from ._rows import typed_label
 from ._running import Progress, run
+from ._sequences import Findings, Results
 from ._tables import Floats, is_missing, library_of
 
 INTERVALS = {"interval", "at_least", "at_most", "tolerance", "cutoff", "radius"}
@@ -218,7 +216,10 @@ class Explainer:
             )
         if _compares(asked):
             return self._compare(Verdict, asked)
-        scope, progress = self._scope(asked)[0].about("class_" in asked), asked.pop("progress", None)
+        scope, progress = (
+            self._scope(asked)[0].about("class_" in asked),
+            asked.pop("progress", None),
+        )
         oracle, words = scope.oracle(), self._words(asked)
         return _once(Verdict, scope, lambda watch: _core.check(oracle, words, watch)[0], progress)
 

@@ -18,17 +18,6 @@ from ._tables import Column, Columns, Floats, column_of, columns_of, label_text,
 
 KINDS = ("ignore", "numerical", "categorical", "boolean")
 TASKS = {None: None, "regression": "numerical", "classification": "categorical"}
-ONLY_FOR = {
-    "tree": {"criterion", "alpha", "folds", "pruning_path", "surrogates"},
-    "boosting": {
-        "rounds",
-        "learning_rate",
-        "max_leaves",
-        "subsample",
-        "early_stopping",
-        "validation",
-    },
-}
 Encoded = tuple[str, str, list[str], str, Floats]
 
 
@@ -47,7 +36,7 @@ def fit(data: Table, target: str | Iterable[Any], **keywords: Unpack[_keywords.F
     asked = given(keywords, _keywords.Fit, "fit")
     progress, missing = asked.pop("progress", None), asked.get("missing")
     reading = {key: asked.pop(key) for key in (*KINDS, "task", "missing") if key in asked}
-    words = words_of(_learning(asked))
+    words = words_of(asked)
     if isinstance(data, str | os.PathLike):
         if not isinstance(target, str):
             raise Error("with a file, `target` is the name of a column.")
@@ -60,23 +49,6 @@ def fit(data: Table, target: str | Iterable[Any], **keywords: Unpack[_keywords.F
     fitted = Fitted(Converted(model))
     fitted.report = Summary(report)
     return fitted
-
-
-def _learning(asked: dict[str, Any]) -> dict[str, Any]:
-    for learner, own in ONLY_FOR.items():
-        if asked.get("learner", "boosting") != learner and (stray := sorted(own & asked.keys())):
-            raise Error(f'`{stray[0]}` is for learner="{learner}".')
-    if "validation" in asked and not asked.get("early_stopping"):
-        raise Error("`validation` is the share of rows for early stopping. Add `early_stopping`.")
-    if asked.get("alpha") == "cv":
-        del asked["alpha"]
-        if asked.setdefault("folds", 10) == 0:
-            raise Error("`folds` must be at least 2.")
-    elif "folds" in asked:
-        raise Error('`folds` is for cross-validation. Add alpha="cv".')
-    if isinstance(asked.get("surrogates"), bool):
-        asked["surrogates"] *= 2
-    return asked
 
 
 def _encoded_table(

@@ -171,7 +171,7 @@ _SWITCHES = {
     "pruning_path",
     "no_refit",
 }
-_COUNT_IS_OPTIONAL = {"all"}
+_COUNT_IS_OPTIONAL = {"all", "surrogates"}
 _REPEATABLE = {"where", "keep", "free", "avoid", "only_up", "only_down", "cutoff"} | {
     "ignore",
     "numerical",

@@ -18,8 +18,8 @@
 #include <mutex>
 
 #include "bbxp/page.hpp"
-#include "flags.hpp"
 #include "notation/subject.hpp"
+#include "request/flags.hpp"
 
 namespace bbxp::python {
 
@@ -38,7 +38,7 @@ nb::object to_array(std::vector<double> values, std::size_t height, std::size_t 
 /// Flags of the command, each with its text.
 using Words = std::vector<std::pair<std::string, std::string>>;
 /// Reads them as the command does.
-void read_words(const Words& words, cli::Flags& flags);
+void read_words(const Words& words, request::Flags& flags);
 
 /// The link between work, which never takes the GIL, and the Python thread that waits for it.
 struct Watch {

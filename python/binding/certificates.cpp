@@ -1,8 +1,7 @@
 #include "certificates.hpp"
 
-#include <algorithm>
-
 #include "report/finding.hpp"
+#include "request/limits.hpp"
 #include "text/files.hpp"
 
 namespace bbxp::python {
@@ -28,14 +27,10 @@ std::pair<std::vector<Answer>, std::string> verify_claims(
 }  // namespace
 
 Proof prove(const Prover& prover, const Claim& claim, const QueryOptions& answer) {
-  // A proof takes several times as long as its answer did, so it has limits of its own.
-  QueryOptions query{.time_limit = 10 * answer.time_limit, .cancel = answer.cancel};
-  if (query.time_limit.count() > 0)
-    query.time_limit = std::max(query.time_limit, std::chrono::duration<double>(10));
-  return prover.prove(claim, query);
+  return prover.prove(claim, request::limits_of_proofs(answer, *answer.cancel));
 }
 
-void with_certificate(const cli::Options& options, Watch& watch,
+void with_certificate(const request::Options& options, Watch& watch,
                       const std::function<void(const AddProof&)>& work) {
   if (!options.certificate_file) return work({});
   replace_file(*options.certificate_file, [&](std::ostream& stream) {

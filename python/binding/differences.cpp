@@ -2,9 +2,9 @@
 
 #include "binding.hpp"
 #include "certificates.hpp"
-#include "queries/typed.hpp"
-#include "questions.hpp"
 #include "report/difference.hpp"
+#include "request/questions.hpp"
+#include "request/two_models.hpp"
 
 namespace bbxp::python {
 namespace {
@@ -28,44 +28,30 @@ using Texts = std::vector<std::string>;
 Pair effect_pair(const Compiled& compiled, const Texts& features, const Texts& from,
                  const Texts& to, bool rising, bool ratio) {
   const Oracle& oracle = compiled.oracle;
-  Effect effect{.rising = rising};
-  for (const std::string& name : features) effect.features.push_back(oracle.feature(name));
-  for (const std::string& text : from) add_conditions(oracle, text, effect.from);
-  for (const std::string& text : to) add_conditions(oracle, text, effect.to);
+  const Effect effect{request::features_named(oracle, features), request::term_of(oracle, from),
+                      request::term_of(oracle, to), rising};
   return {compiled, Comparison::effect(oracle, effect, {.ratio = ratio})};
 }
 
 Pair model_pair(const Compiled& compiled, const Model& second,
                 const std::pair<std::string, std::string>& names, bool plus, bool ratio,
                 Watch& watch) {
-  const Oracle& oracle = compiled.oracle;
-  Usage usage = second.usage();
-  // A sum, such as frequency and severity, has one exposure.
-  const std::optional<double>& offset = oracle.model().usage().offset;
-  if (!plus) usage.offset = offset;
-  if (plus && offset) watch.notice()("in a sum, --offset applies to the first model only");
-  const Comparison comparison = (plus ? Comparison::plus : Comparison::minus)(
-      oracle, second.with_usage(usage), {ratio, watch.notice()});
-  if (comparison.margin() && !oracle.options().margin) {
-    watch.notice()(
-        "behind a link, two models are compared by their margins, not their predictions. Under log "
-        "links, --ratio asks about the predictions.");
-  }
-  return {compiled, comparison, names.first, names.second};
+  return {compiled, request::compare_models(compiled.oracle, second, plus, {ratio, watch.notice()}),
+          names.first, names.second};
 }
 
-cli::Options comparison_options(const Words& words) {
-  cli::Options options;
-  cli::Flags flags(options);
+request::Options comparison_options(const Words& words) {
+  request::Options options;
+  request::Flags flags(options);
   read_words(words, flags.term().interval().threads().limits().loading().certificate());
   return options;
 }
 
 /// A check if the words give an interval, and otherwise a range.
 Answer ask_pair(const Pair& pair, const Words& words, Watch& watch) {
-  const cli::Options options = comparison_options(words);
+  const request::Options options = comparison_options(words);
   const Oracle& oracle = pair.comparison.oracle();
-  const Term term = cli::TermFlags(options, oracle).term(oracle);
+  const Term term = request::term_of(oracle, options.where);
   const QueryOptions query = watch.watched(options.query);
   // The term of two models may speak of features that the first one lacks.
   const std::optional<Term> own =
@@ -92,9 +78,9 @@ Answer ask_pair(const Pair& pair, const Words& words, Watch& watch) {
 }
 
 Answer rank_all_effects(const Compiled& compiled, const Words& words, bool ratio, Watch& watch) {
-  const cli::Options options = comparison_options(words);
+  const request::Options options = comparison_options(words);
   const Oracle& oracle = compiled.oracle;
-  const Term term = cli::TermFlags(options, oracle).term(oracle);
+  const Term term = request::term_of(oracle, options.where);
   if (oracle.attributes().empty()) throw Error("the model has no features");
   const QueryOptions query = watch.watched(options.query);
   const std::vector<RankedEffect> effects = rank_effects(oracle, term, query, {.ratio = ratio});

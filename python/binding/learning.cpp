@@ -4,10 +4,10 @@
 
 #include "bbxp/fit.hpp"
 #include "binding.hpp"
-#include "flag_values.hpp"
 #include "learn/doubts.hpp"
 #include "learn/kinds.hpp"
 #include "report/fit.hpp"
+#include "request/learning.hpp"
 
 namespace bbxp::python {
 namespace {
@@ -48,60 +48,22 @@ Dataset dataset_of(const std::vector<Column>& columns, const Column& target,
 }
 
 Dataset dataset_in(const std::filesystem::path& file, const Words& words, Watch& watch) {
-  using Task = DatasetOptions::Task;
-  cli::Options options;
+  request::Options options;
   DatasetOptions table{.notice = watch.notice()};
-  cli::Flags flags(options);
-  flags.value("--target", "", "", [&](cli::Flags::Text text) { table.target = text; });
-  flags.choice<Task>("--task",
-                     {{"regression", Task::regression}, {"classification", Task::classification}},
-                     "", table.task);
-  flags.list("--ignore", "", "", table.ignore);
-  flags.list("--numerical", "", "", table.numerical);
-  flags.list("--categorical", "", "", table.categorical);
-  flags.list("--boolean", "", "", table.boolean);
-  read_words(words, flags.missing());
+  request::Flags flags(options);
+  request::declare_columns(flags, table);
+  read_words(words, flags);
   table.missing = options.usage.missing;
   return read_dataset(file, table);
 }
 
 FitOptions fit_options(const Words& words) {
-  using Learner = FitOptions::Learner;
-  using Criterion = FitOptions::Criterion;
-  cli::Options options;
-  FitOptions fit;
-  cli::Flags flags(options);
-  const auto count = [&](const std::string& name, auto& field) {
-    flags.value(name, "", "", [&](cli::Flags::Text text) { field = cli::read_count(text); });
-  };
-  const auto number = [&](const std::string& name, double& field) {
-    flags.value(name, "", "", [&](cli::Flags::Text text) { field = cli::read_non_negative(text); });
-  };
-  flags.choice<Learner>("--learner", {{"boosting", Learner::boosting}, {"tree", Learner::tree}}, "",
-                        fit.learner);
-  flags.choice<Criterion>("--criterion",
-                          {{"squared-error", Criterion::squared_error},
-                           {"gini", Criterion::gini},
-                           {"entropy", Criterion::entropy}},
-                          "", fit.criterion);
-  count("--max-depth", fit.max_depth);
-  count("--min-split", fit.min_split);
-  count("--min-leaf", fit.min_leaf);
-  number("--min-improvement", fit.min_improvement);
-  number("--alpha", fit.alpha);
-  count("--folds", fit.folds);
-  flags.flag("--pruning-path", fit.pruning_path, "");
-  count("--surrogates", fit.surrogates);
-  count("--rounds", fit.rounds);
-  number("--learning-rate", fit.learning_rate);
-  count("--max-leaves", fit.max_leaves);
-  number("--subsample", fit.subsample);
-  count("--early-stopping", fit.early_stopping);
-  number("--validation", fit.validation);
-  number("--holdout", fit.holdout);
-  flags.value("--no-refit", "", "", [&](cli::Flags::Text) { fit.refit = false; });
-  count("--seed", fit.seed);
+  request::Options options;
+  request::LearnerFlags learner;
+  request::Flags flags(options);
+  learner.declare(flags);
   read_words(words, flags.threads());
+  FitOptions fit = learner.resolve();
   fit.threads = options.query.threads;
   return fit;
 }

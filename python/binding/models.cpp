@@ -13,9 +13,9 @@ template <class Nodes>
 using FlatTree = std::tuple<std::size_t, Nodes, std::map<std::size_t, std::vector<Code>>>;
 constexpr std::size_t node_columns = 7;
 
-cli::Options model_options(const Words& words) {
-  cli::Options options;
-  cli::Flags flags(options);
+request::Options model_options(const Words& words) {
+  request::Options options;
+  request::Flags flags(options);
   read_words(words, flags.usage());
   return options;
 }

@@ -82,9 +82,9 @@ nb::object to_array(std::vector<double> values, std::size_t height, std::size_t 
   return nb::ndarray<nb::numpy, double>(values.data(), {height, width}).cast(nb::rv_policy::copy);
 }
 
-void read_words(const Words& words, cli::Flags& flags) {
+void read_words(const Words& words, request::Flags& flags) {
   for (const auto& [name, text] : words) {
-    const auto flag = std::ranges::find(flags.all(), name, &cli::Flag::name);
+    const auto flag = std::ranges::find(flags.all(), name, &request::Flag::name);
     if (flag == flags.all().end()) throw Error(name + " does not apply to this question");
     for (const std::string& rival : flag->excluded) {
       if (std::ranges::count(words, rival, &Words::value_type::first) == 0) continue;

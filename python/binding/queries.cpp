@@ -3,15 +3,14 @@
 #include "bbxp/batch.hpp"
 #include "binding.hpp"
 #include "certificates.hpp"
-#include "counterfactual/moves.hpp"
-#include "flag_values.hpp"
-#include "preferences.hpp"
-#include "questions.hpp"
 #include "report/counterfactual.hpp"
 #include "report/explanation.hpp"
 #include "report/range.hpp"
 #include "report/tradeoff.hpp"
 #include "report/verdict.hpp"
+#include "request/changes.hpp"
+#include "request/preferences.hpp"
+#include "request/questions.hpp"
 
 namespace bbxp::python {
 namespace {
@@ -76,7 +75,7 @@ std::vector<Proof> proofs_of(const Prover& shared, const Case& about, std::vecto
 /// Answers each row of the batch or, with none, the question itself. After a cancellation, it has
 /// the answers that were begun.
 std::vector<Answer> answer_all(const Compiled& compiled, const Batch* batch,
-                               const cli::Options& options, Watch& watch,
+                               const request::Options& options, Watch& watch,
                                const Question& question) {
   std::optional<Prover> prover;
   if (options.certificate_file) prover.emplace(compiled.oracle);
@@ -112,9 +111,9 @@ std::vector<Answer> answer_all(const Compiled& compiled, const Batch* batch,
 
 std::vector<Answer> ask_explain(const Compiled& compiled, const Batch& batch, const Words& words,
                                 const std::optional<Matrix>& data, Watch& watch) {
-  cli::Options options;
-  cli::PreferenceFlags wanted;
-  cli::Flags flags(options);
+  request::Options options;
+  request::PreferenceFlags wanted;
+  request::Flags flags(options);
   wanted.declare(
       flags.interval().interval_from_row().threads().limits().loading().certificate().order());
   read_words(words, flags);
@@ -128,7 +127,7 @@ std::vector<Answer> ask_explain(const Compiled& compiled, const Batch& batch, co
       bool below_cutoff;
       ConciseExplanation result;
     };
-    const cli::Goal goal = cli::goal_of(options.target, about.oracle(), about.row);
+    const request::Goal goal = request::goal_of(options.target, about.oracle(), about.row);
     const auto found = std::make_shared<const Found>(
         Found{about, goal.below_cutoff,
               explain_concisely(about.oracle(), about.row, goal.target, *preferences, query)});
@@ -156,10 +155,10 @@ std::vector<Answer> ask_explain(const Compiled& compiled, const Batch& batch, co
 
 std::vector<Answer> ask_range(const Compiled& compiled, const Batch* batch, const Words& words,
                               Watch& watch) {
-  cli::Options options;
-  cli::Flags flags(options);
+  request::Options options;
+  request::Flags flags(options);
   read_words(words, flags.term().term_from_row().threads().limits().loading().certificate());
-  const cli::TermFlags terms(options, compiled.oracle);
+  const request::TermFlags terms(options, compiled.oracle);
   const std::vector<std::size_t> freed(terms.freed().begin(), terms.freed().end());
 
   const auto question = [&](const Case& about, const QueryOptions& query) {
@@ -179,12 +178,12 @@ std::vector<Answer> ask_range(const Compiled& compiled, const Batch* batch, cons
 }
 
 std::vector<Answer> ask_check(const Compiled& compiled, const Words& words, Watch& watch) {
-  cli::Options options;
-  cli::Flags flags(options);
+  request::Options options;
+  request::Flags flags(options);
   read_words(words,
              flags.term().interval().class_label().threads().limits().loading().certificate());
-  const Term term = cli::TermFlags(options, compiled.oracle).term(compiled.oracle);
-  const Target target = cli::goal_of(options.target, compiled.oracle).target;
+  const Term term = request::term_of(compiled.oracle, options.where);
+  const Target target = request::goal_of(options.target, compiled.oracle).target;
 
   const auto question = [&](const Case& about, const QueryOptions& query) {
     const Verdict found = check(about.oracle(), term, target, query);
@@ -199,42 +198,17 @@ std::vector<Answer> ask_check(const Compiled& compiled, const Words& words, Watc
 std::vector<Answer> ask_counterfactual(const Compiled& compiled, const Batch& batch,
                                        const Words& words, const std::optional<Matrix>& data,
                                        Watch& watch) {
-  const Oracle& oracle = compiled.oracle;
-  cli::Options options;
-  const auto wanted = std::make_shared<CounterfactualOptions>();
-  std::string data_name;
-  cli::Flags flags(options);
-  const auto features = [&](const std::string& name, std::vector<std::size_t>& list) {
-    flags.value(name, "", "", [&](cli::Flags::Text text) { list.push_back(oracle.feature(text)); });
-  };
-  features("--keep", wanted->keep);
-  features("--only-up", wanted->only_up);
-  features("--only-down", wanted->only_down);
-  flags.flag("--no-missing", wanted->no_missing, "");
-  flags.flag("--leave", wanted->leave, "");
-  flags.value("--data", "", "", [&](cli::Flags::Text text) { data_name = text; });
-  using Cost = CounterfactualOptions::Cost;
-  flags.choice<Cost>("--cost", {{"features", Cost::features}, {"distance", Cost::distance}}, "",
-                     wanted->cost);
-  read_words(words, flags.term()
-                        .interval()
-                        .class_label()
-                        .interval_from_row()
-                        .threads()
-                        .limits()
-                        .loading()
-                        .certificate());
-
-  // A target that is made from the row holds the row, so it is there to be left.
-  wanted->leave |= !options.target.interval && !options.target.label;
-  wanted->where = cli::TermFlags(options, oracle).term(oracle);
-  wanted->scales = data ? scales(oracle, rows_of(*data)) : scales(oracle);
-  // These refuse a mistake once, and not for each row.
-  Moves::validate(oracle, *wanted);
-  if (options.target.label) cli::goal_of(options.target, oracle);
+  request::Options options;
+  request::ChangeFlags changes;
+  request::Flags flags(options);
+  changes.declare(flags);
+  read_words(words, flags.threads().limits().loading().certificate());
+  const auto wanted = std::make_shared<const CounterfactualOptions>(
+      changes.resolve(options, compiled.oracle, data ? rows_of(*data) : std::vector<Row>()));
+  const std::string& data_name = changes.data_file;
 
   const auto question = [&](const Case& about, const QueryOptions& query) {
-    const cli::Goal goal = cli::goal_of(options.target, about.oracle(), about.row);
+    const request::Goal goal = request::goal_of(options.target, about.oracle(), about.row);
     const Counterfactual found =
         counterfactual(about.oracle(), about.row, goal.target, *wanted, query);
     const auto write = [=](Format format) {
@@ -248,13 +222,10 @@ std::vector<Answer> ask_counterfactual(const Compiled& compiled, const Batch& ba
 
 std::vector<Answer> ask_tradeoff(const Compiled& compiled, const Batch& batch, const Words& words,
                                  Watch& watch) {
-  cli::Options options;
+  request::Options options;
   TradeoffOptions wanted;
-  cli::Flags flags(options);
-  flags.value("--max-features", "", "",
-              [&](cli::Flags::Text text) { wanted.max_features = cli::read_count(text); });
-  flags.flag("--best", wanted.best, "");
-  read_words(words, flags.threads().limits().loading().certificate());
+  request::Flags flags(options);
+  read_words(words, flags.tradeoff(wanted).threads().limits().loading().certificate());
   const auto question = [&](const Case& about, const QueryOptions& query) {
     const Tradeoff found = tradeoff(about.oracle(), about.row, wanted, query);
     const auto write = [=](Format format) {

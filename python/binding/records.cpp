@@ -6,6 +6,7 @@
 #include "binding.hpp"
 #include "certificates.hpp"
 #include "report/sign_off.hpp"
+#include "request/limits.hpp"
 #include "text/files.hpp"
 
 namespace bbxp::python {
@@ -20,10 +21,10 @@ Fingerprint fingerprint_of(const Mark& mark) { return {mark.first, mark.second};
 std::string page_of(const Compiled& compiled, const std::vector<const Answer*>& answers,
                     const std::string& model_name, const std::optional<Matrix>& data,
                     const std::optional<Words>& limits, Watch& watch) {
-  cli::Options options;
-  cli::Flags flags(options);
+  request::Options options;
+  request::Flags flags(options);
   read_words(limits.value_or(Words()), flags.threads().limits());
-  options.query.time_limit /= 10;
+  options.query = request::limits_of_page(options.query);
 
   const std::vector<Row> rows = data ? rows_of(*data) : std::vector<Row>();
   PageOptions page{.model_name = model_name, .domain_name = compiled.domain_name, .data = rows};
@@ -64,24 +65,16 @@ SignOff read_sign_off(const Model& model, const Mark& model_mark, const Domain& 
   return record;
 }
 
-Proof proof_of_rule(const Rule& rule, const RuleVerdict& verdict, const QueryOptions& query) {
-  Claim claim = rule.comparison ? claim_of(std::get<DifferenceVerdict>(verdict))
-                                : claim_of(std::get<Verdict>(verdict));
-  claim.id = rule.name;
-  if (!rule.comparison) return prove(Prover(rule.oracle), claim, query);
-  return prove(Prover(rule.comparison(), rule.second ? rule.second->file.name : ""), claim, query);
-}
-
 Answer check_sign_off(SignOff& record, const Words& words, Watch& watch) {
-  cli::Options options;
-  cli::Flags flags(options);
+  request::Options options;
+  request::Flags flags(options);
   read_words(words, flags.threads().limits().loading().certificate());
   record.verdicts.clear();
   with_certificate(options, watch, [&](const AddProof& add) {
     for (const Rule& rule : record.rules.rules) {
       const QueryOptions query = watch.watched(options.query, watch.done);
       record.verdicts.push_back(check(rule, query));
-      if (add) add(proof_of_rule(rule, record.verdicts.back(), query));
+      if (add) add(prove(Prover(rule), claim_of(rule, record.verdicts.back()), query));
       watch.fraction = 0;
       ++watch.done;
     }

@@ -128,24 +128,24 @@ TEST_F(Explore, SavesInEachFormatButNeverOverAnInput) {
   const std::string model = read("examples/loan.json");
   const Outcome outcome = run(explore_loan + " --do 'save ./examples/loan.json'");
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("save would replace this input"));
+  EXPECT_THAT(outcome.err, HasSubstr("save would replace another file"));
   EXPECT_EQ(read("examples/loan.json"), model);
 }
 
 TEST_F(Explore, ABadLineIsNamedAndChangesNothing) {
-  for (const auto& [line, message] :
-       std::vector<std::pair<std::string, std::string>>{{"dorp income", "\"drop\""},
-                                                        {"drop", "needs FEATURE"},
-                                                        {"drop incme", "\"income\""},
-                                                        {"undo", "nothing to undo"},
-                                                        {"undo 2", "did not expect"},
-                                                        {"widen status", "no bounds"},
-                                                        {"widen income up 1.5", "1.5"},
-                                                        {"narrow income < 5", "no row"},
-                                                        {"interval 3,1", "lower"},
-                                                        {"class a", "classifier"},
-                                                        {"save -", "name of a file"},
-                                                        {"save no/such.txt", "cannot write"}}) {
+  for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
+           {"dorp income", "\"drop\""},
+           {"drop", "needs FEATURE"},
+           {"drop incme", "\"income\""},
+           {"undo", "nothing to undo"},
+           {"undo 2", "did not expect"},
+           {"widen status", "no bounds"},
+           {"widen income up 1.5", "1.5"},
+           {"narrow income < 5", "no row"},
+           {"interval 3,1", "lower"},
+           {"class a", "classifier"},
+           {"save -", "name of a file"},
+           {"save no/such.txt", "a folder that does not exist"}}) {
     write("commands", "# a comment\n" + line + "\nshow\n");
     const Outcome outcome = run(explore_loan + " --format json <commands");
     EXPECT_EQ(outcome.status, 2) << line;

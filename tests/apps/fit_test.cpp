@@ -97,8 +97,9 @@ TEST_F(FitCommand, RefusesBadUsageAndKeepsTheOldFile) {
   for (const auto& [flags, words] : cases) {
     EXPECT_THAT(refusal(fit + "-o m.json " += flags), HasSubstr(words));
   }
-  EXPECT_THAT(refusal(fit + "-o absent/m.json"), HasSubstr("no such folder"));
-  EXPECT_THAT(refusal(fit + "-o examples/diabetes-all.csv"), HasSubstr("would replace this input"));
+  EXPECT_THAT(refusal(fit + "-o absent/m.json"), HasSubstr("a folder that does not exist"));
+  EXPECT_THAT(refusal(fit + "-o examples/diabetes-all.csv"),
+              HasSubstr("would replace another file"));
   EXPECT_THAT(refusal("ulimit -f 8; " + fit + "-o m.json"), HasSubstr("cannot write it"));
   EXPECT_EQ(read("m.json"), "old");
 }

@@ -117,13 +117,16 @@ TEST_F(Check, ShowsARowThatBreaksTheClaim) {
       "bbxp check examples/loan.json --interval 2000,2250 --where 'income > 2000'" + self_employed;
   const Json found = result(command, 1);
   EXPECT_EQ(found.at("holds"), false);
+  EXPECT_EQ(found.at("interval"), Json({2000, 2250}));
+  EXPECT_EQ(found.at("term").size(), 2);
   EXPECT_GT(found["witness"].at("income"), 3000);
   EXPECT_EQ(found["witness"].at("married"), 0);
   const std::string text = run(command).out;
   EXPECT_THAT(text, testing::StartsWith("No: "));
   EXPECT_THAT(text, HasSubstr("a row for which it is 2350"));
   EXPECT_THAT(text, testing::ContainsRegex("married +0"));
-  EXPECT_THAT(run(command + " --format csv").out, HasSubstr("\nfalse,\"{"));
+  EXPECT_THAT(run(command + " --format csv").out,
+              HasSubstr("\nincome > 2000 and status = self-employed,2000,2250,false,\"{"));
 }
 
 TEST_F(Check, IsUndecidedAtALimit) {
@@ -160,7 +163,7 @@ TEST_F(Export, LosesNoFile) {
               HasSubstr("no row"));
   EXPECT_EQ(read("kept.lp"), "old");
   EXPECT_THAT(refusal("bbxp export examples/loan.json --end min -o ./examples/loan.json"),
-              HasSubstr("would replace this input"));
+              HasSubstr("would replace another file"));
 }
 
 }  // namespace

@@ -1,58 +1,18 @@
 """Rewrites a model's trees to test the columns in front of a pipeline's steps, exactly."""
 
 import math
-from collections import defaultdict
-from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._errors import Error
-from .._rows import Habits, typed_label
-from .._tables import Floats, label_type
-from .probing import Bisection, Grid, Inputs
-from .steps import Preparation, column_with
-from .trees import FEATURE, LEFT, THRESHOLD, VALUE, Converted, Parts, Tree, labels_entry
+from .._rows import Habits
+from .probing import Inputs
+from .routing import Route, Router, Split
+from .steps import Preparation
+from .trees import VALUE, Converted, Parts, Tree
 
 MOST_ADDED_NODES = 5_000_000
-
-
-class Split(NamedTuple):
-    feature: int
-    threshold: float
-    missing_goes_left: bool
-    zero_is_missing: bool
-    categories: tuple[int, ...]
-
-
-class Route(NamedTuple):
-    """Where the values of a source go at a split. True is left."""
-
-    missing: bool
-    ways: tuple[bool, ...]
-    """For each category and then any other, or for each run of numbers."""
-    ends: tuple[int, ...] = ()
-    """The last number, on the grid, of each run but the last."""
-    zero_is_missing: bool = False
-
-
-class Island(NamedTuple):
-    """A run of numbers that does not go the way of its neighbours."""
-
-    first: int
-    last: int
-    seen: float
-
-
-@dataclass
-class Input:
-    """A source, as a feature of the new model."""
-
-    entry: dict[str, Any]
-    categories: list[Any] | None = None
-    features: list[int] = field(default_factory=list)
-    """Those of the old model that are made from it."""
 
 
 def fold(preparation: Preparation, inner: Converted) -> Converted:
@@ -60,240 +20,25 @@ def fold(preparation: Preparation, inner: Converted) -> Converted:
     has_labels = any("labels" in feature for feature in parts.header["features"])
     if inner.habits.category_lists and not has_labels:
         raise Error("ordered categories pass through this pipeline to LightGBM. Encode them first.")
-    folder = Folder(Inputs(preparation, inner, parts), parts.trees)
+    router = Router(Inputs(preparation, inner, parts), parts.trees)
     header: dict[str, Any] = parts.header | {
-        "features": [it.entry for it in folder.inputs.values()]
+        "features": [it.entry for it in router.inputs.values()]
     }
     header["origin"] = f"Pipeline of {header.get('origin', 'a model')}"
-    precision = {"input": "f32" if folder.grid.is_narrow else "f64", "zero_band": 0}
+    precision = {"input": "f32" if router.grid.is_narrow else "f64", "zero_band": 0}
     header["arithmetic"] = header.get("arithmetic", {}) | precision
     habits = Habits(
         columns=[source.name for source in preparation.sources] if preparation.has_names else None,
         absent=None,
         rescales=any(column.scaled and not column.encoded for column in preparation.outputs),
     )
-    model = Parts(header, [folder.tree(tree) for tree in parts.trees], parts.tests_less).model()
+    trees, room = [], MOST_ADDED_NODES
+    for old in parts.trees:
+        growth = Growth(router, old, room)
+        room -= len(growth.nodes) - len(old.nodes)
+        trees.append(Tree(old.output, np.array(growth.nodes, np.float64), growth.categories))
+    model = Parts(header, trees, parts.tests_less).model()
     return Converted(model, habits, transform=inner.transform)
-
-
-class Folder:
-    def __init__(self, side: Inputs, trees: list[Tree]) -> None:
-        self.side = side
-        self.sources = side.preparation.sources
-        self.lineages = side.preparation.outputs
-        self.inputs = self._choose_inputs(trees)
-        self.positions = {source: at for at, source in enumerate(self.inputs)}
-        numbers = [at for at, it in self.inputs.items() if it.categories is None]
-        is_plain = not side.loses_zeros and not any(
-            self.sources[at].sentinels
-            or any(self.lineages[f].scaled for f in self.inputs[at].features)
-            for at in numbers
-        )
-        self.grid = Grid(side.is_narrow and is_plain)
-        # What the trees see of each feature: with its source missing, and for each category.
-        self.of_missing: dict[int, float] = {}
-        self.of_categories: dict[int, Floats] = {}
-        self.cuts: dict[tuple[int, float], int] = {}
-        self.islands: dict[int, list[Island]] = defaultdict(list)
-        self._probe_missing(list(self.inputs))
-        for source, it in self.inputs.items():
-            if it.categories is not None:
-                self._probe_categories(source, it, it.categories)
-        self._probe_numbers([f for at in numbers for f in self.inputs[at].features], trees)
-        self.route = cache(self._route)
-        self.room = MOST_ADDED_NODES
-
-    def _choose_inputs(self, trees: list[Tree]) -> dict[int, Input]:
-        """A named column that never reaches the model may hold anything, so it is left out."""
-        named = self.side.preparation.has_names
-        reaching = {lineage.source for lineage in self.lineages}
-        inputs = {
-            at: Input({"name": source.name} if named else {}, source.categories)
-            for at, source in enumerate(self.sources)
-            if at in reaching or not named
-        }
-        for at, (lineage, feature) in enumerate(
-            zip(self.lineages, self.side.features, strict=True)
-        ):
-            it = inputs[lineage.source]
-            it.features.append(at)
-            if feature.kind != "categorical" or lineage.encoded:
-                continue
-            source = self.sources[lineage.source]
-            if lineage.scaled or source.categories is not None or len(it.features) > 1:
-                raise Error(
-                    f'the model takes "{source.name}" as categories, and so must the steps.'
-                )
-            if feature.labels:
-                it.categories = [typed_label(text, feature.label_type) for text in feature.labels]
-                source.filler = it.categories[0]
-            else:
-                it.entry["kind"] = "categorical"
-                it.categories = list(range(1 + _largest_code(trees, at)))
-        return inputs
-
-    def _probe_missing(self, sources: list[int]) -> None:
-        """Halves the group until it finds the sources that a step refuses to see missing."""
-        columns = {
-            at: column_with([self.sources[at].missing], self.sources[at].filler, 2)
-            for at in sources
-        }
-        try:
-            numbers = self.side.read(columns, 2)
-            found = {f: numbers(f)[0] for at in sources for f in self.inputs[at].features}
-        except (ValueError, TypeError):
-            if len(sources) == 1:
-                self.inputs[sources[0]].entry["never_missing"] = True
-            else:
-                self._probe_missing(sources[: len(sources) // 2])
-                self._probe_missing(sources[len(sources) // 2 :])
-            return
-        for feature, value in found.items():
-            self.of_missing[feature] = float(self.side.seen(value))
-            if math.isnan(value) and self.side.features[feature].never_missing:
-                self.inputs[self.lineages[feature].source].entry["never_missing"] = True
-
-    def _probe_categories(self, at: int, it: Input, labels: list[Any]) -> None:
-        source = self.sources[at]
-        if "kind" in it.entry:
-            labels += range(len(labels), 1 + int(max(source.sentinels, default=0)))
-        else:
-            labels += [value for value in source.sentinels if value not in labels]
-            it.entry |= labels_entry(labels)
-
-        def read(values: list[Any]) -> dict[int, Floats]:
-            numbers = self.side.read({at: column_with(values, source.filler, 0)}, len(values))
-            return {feature: self.side.seen(numbers(feature)) for feature in it.features}
-
-        kind = label_type(labels)
-        stranger = max(labels) + 1 if kind == "number" else max(map(str, labels), key=len) + "?"
-        try:
-            found = read([*labels, stranger]) if kind != "boolean" else {}
-        except (ValueError, TypeError):
-            found = {}
-        refused = any(
-            self.side.features[f].never_missing and np.isnan(values[-1])
-            for f, values in found.items()
-        )
-        if found and not refused:
-            if any(self._is_number(feature) for feature in it.features):
-                raise Error(
-                    f'"{source.name}" reaches the model both as categories and as a number.'
-                )
-            it.entry |= {"unseen": "other"} if "labels" in it.entry else {}
-        else:
-            found = read([*labels, labels[0]])
-        self.of_categories |= found
-
-    def _is_number(self, feature: int) -> bool:
-        is_categorical = self.side.features[feature].kind == "categorical"
-        if is_categorical or self.lineages[feature].encoded:
-            return False
-        # An indicator of missing values is the same for every number.
-        source = self.sources[self.lineages[feature].source]
-        cells = column_with([1.25, 1e9 + 0.5], 0.0, 0)
-        if not isinstance(source.filler, int | float):
-            return False
-        low, high = self.side.read({self.lineages[feature].source: cells}, 2)(feature)
-        return bool(low < high)
-
-    def _probe_numbers(self, features: list[int], trees: list[Tree]) -> None:
-        side, grid = self.side, self.grid
-        splits = np.concatenate([tree.nodes[tree.nodes[:, LEFT] > 0] for tree in trees])
-        bisection = Bisection(side, grid)
-        thresholds = {}
-        for feature in features:
-            own = thresholds[feature] = np.unique(splits[splits[:, FEATURE] == feature, THRESHOLD])
-
-            def passes(values: Floats, own: Floats = own) -> Any:
-                return side.passes(side.rounded(np.where(np.isnan(values), 0, values)), own)
-
-            bisection.ask(feature, len(own), passes)
-            bisection.ask(feature, 6, self._is_before_edges)
-        answers = bisection.answers()
-        spans = {}
-        for feature in features:
-            for threshold, cut in zip(thresholds[feature].tolist(), next(answers), strict=True):
-                self.cuts[feature, threshold] = cut
-            edges = next(answers)
-            sentinels = self.sources[self.lineages[feature].source].sentinels
-            spans[feature] = [(grid.ordinal(value),) * 2 for value in sentinels] + [
-                (before + 1, last)
-                for before, last in zip(edges[::2], edges[1::2], strict=True)
-                if before < last
-            ]
-        for feature in features:
-            self._add_islands(feature, spans[feature])
-
-    def _is_before_edges(self, values: Floats) -> Any:
-        """The two edges of three runs: the numbers that a sparse matrix leaves out, those that the
-        model takes for missing, and those that it takes for zero."""
-        side = self.side
-        absent, negative = np.isnan(values).T, (np.signbit(values) & ~np.isnan(values)).T
-        rounded = side.rounded(np.where(np.isnan(values), 0, values)).T
-        marker = np.nan if side.missing is None else side.rounded(side.missing)
-        band = side.zero_band or np.nan
-        return np.column_stack(
-            [
-                negative[0] & side.loses_zeros,
-                (negative[1] | absent[1]) & side.loses_zeros,
-                rounded[2] < marker,
-                rounded[3] <= marker,
-                rounded[4] < -band,
-                rounded[5] <= band,
-            ]
-        )
-
-    def _add_islands(self, feature: int, spans: list[tuple[int, int]]) -> None:
-        source = self.lineages[feature].source
-        points = [first for first, last in spans if first == last]
-        for first, last in spans:
-            # A longer run is sampled away from any sentinel in it.
-            sample = last if first == last or last not in points else first
-            value = self.side.read({source: self.grid.values([sample])}, 1)(feature)[0]
-            self.islands[feature].append(Island(first, last, float(self.side.seen(value))))
-
-    def _goes_left(self, split: Split, seen: float) -> bool:
-        side = self.side
-        if math.isnan(seen) or (split.zero_is_missing and abs(seen) <= side.zero_band):
-            return split.missing_goes_left
-        if side.features[split.feature].kind == "categorical":
-            return (math.floor(seen) if side.floor_codes else math.trunc(seen)) in split.categories
-        return bool(side.passes(seen, split.threshold))
-
-    def _route(self, split: Split) -> Route:
-        missing = self._goes_left(split, self.of_missing.get(split.feature, math.nan))
-        if split.feature in self.of_categories:
-            values = self.of_categories[split.feature].tolist()
-            return Route(missing, tuple(self._goes_left(split, seen) for seen in values))
-        cut = self.cuts[split.feature, split.threshold]
-        islands = [
-            (island.first, island.last, self._goes_left(split, island.seen))
-            for island in self.islands[split.feature]
-            if not abs(island.seen) <= self.side.zero_band
-            or split.zero_is_missing
-            or island.first == island.last
-        ]
-        # The format can say that zero goes the way of a missing value, with no further split.
-        zero_is_missing = islands[:1] == [(0, 0, missing)] and missing != (cut >= 0)
-        if zero_is_missing:
-            islands = islands[1:]
-        edges = {cut, self.grid.last, *(e for first, last, _ in islands for e in (first - 1, last))}
-        ends: list[int] = []
-        ways: list[bool] = []
-        for end in sorted(edge for edge in edges if edge >= -self.grid.last):
-            way = next((way for first, last, way in islands if first <= end <= last), end <= cut)
-            if ways and ways[-1] == way:
-                ends[-1] = end
-            else:
-                ends.append(end)
-                ways.append(way)
-        return Route(missing, tuple(ways), tuple(ends[:-1]), zero_is_missing)
-
-    def tree(self, old: Tree) -> Tree:
-        growth = Growth(self, old)
-        self.room -= len(growth.nodes) - len(old.nodes)
-        return Tree(old.output, np.array(growth.nodes, np.float64), growth.categories)
 
 
 class Reach(NamedTuple):
@@ -308,8 +53,8 @@ class Reach(NamedTuple):
 class Growth:
     """One new tree. A split with several runs becomes a chain, and its subtrees are repeated."""
 
-    def __init__(self, folder: Folder, old: Tree) -> None:
-        self.folder = folder
+    def __init__(self, router: Router, old: Tree, room: int) -> None:
+        self.router = router
         self.old = old.nodes.tolist()
         self.old_categories = old.categories
         self.nodes: list[list[float]] = [[]]
@@ -317,7 +62,7 @@ class Growth:
         self.pending: list[tuple[int, int, dict[int, Reach]]] = [(0, 0, {})]
         while self.pending:
             self._place(*self.pending.pop())
-            if len(self.nodes) > len(self.old) + folder.room:
+            if len(self.nodes) > len(self.old) + room:
                 raise Error(
                     "these trees take a number within a column's range for missing, and grow too "
                     "large when that is spelled out. If a step emits a sparse matrix, train on a "
@@ -330,10 +75,10 @@ class Growth:
             self.nodes[at] = [0.0] * VALUE + [value]
             return
         categories = tuple(self.old_categories.get(old, ()))
-        route = self.folder.route(Split(int(feature), threshold, missing > 0, zero > 0, categories))
-        source = self.folder.lineages[int(feature)].source
+        route = self.router.route(Split(int(feature), threshold, missing > 0, zero > 0, categories))
+        source = self.router.lineages[int(feature)].source
         children = {True: int(left), False: int(right)}
-        if self.folder.inputs[source].categories is None:
+        if self.router.inputs[source].categories is None:
             self._place_runs(at, source, route, children, reaches)
             return
         # An unseen label fails every test, so the set is the side that it does not take.
@@ -351,7 +96,7 @@ class Growth:
         reaches: dict[int, Reach],
     ) -> None:
         reach = reaches.get(source) or Reach(
-            missing="never_missing" not in self.folder.inputs[source].entry
+            missing="never_missing" not in self.router.inputs[source].entry
         )
         stray_zero = route.zero_is_missing and reach.zero
         bounds = [-math.inf, *route.ends, math.inf]
@@ -364,7 +109,7 @@ class Growth:
         strays = reach.missing or stray_zero
         if not runs or (strays and all(way != route.missing for _, way in runs)):
             # No number is below -inf, and none is above inf.
-            alone = -math.inf if self.folder.side.tests_less else math.inf
+            alone = -math.inf if self.router.side.tests_less else math.inf
             runs = sorted([*runs, (alone, route.missing)], key=lambda run: run[0])
         for last, way in runs[:-1]:
             # Missing values stay on the chain until a run that goes their way.
@@ -391,20 +136,10 @@ class Growth:
 
     def _split(self, at: int, source: int, last: float, missing: bool, zero: bool) -> int:
         """Returns the place of the left child. The right one follows it."""
-        folder, new = self.folder, len(self.nodes)
+        router, new = self.router, len(self.nodes)
         threshold = (
-            last if math.isinf(last) else folder.grid.value(int(last) + folder.side.tests_less)
+            last if math.isinf(last) else router.grid.value(int(last) + router.side.tests_less)
         )
-        self.nodes[at] = [folder.positions[source], threshold, new, new + 1, missing, zero, 0]
+        self.nodes[at] = [router.positions[source], threshold, new, new + 1, missing, zero, 0]
         self.nodes += [[], []]
         return new
-
-
-def _largest_code(trees: list[Tree], feature: int) -> int:
-    codes = (
-        max(members)
-        for tree in trees
-        for node, members in tree.categories.items()
-        if tree.nodes[node, FEATURE] == feature
-    )
-    return max(codes, default=0)

@@ -1,0 +1,132 @@
+#include "terminal/console.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <system_error>
+
+#include "text/quoting.hpp"
+
+namespace bbxp::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto tick = 50ms;
+constexpr auto least_time_between_writes = 1ms;
+constexpr auto silence_before_bar = 500ms;
+
+std::atomic<bool> stop_requested = false;
+std::atomic<bool> interrupted = false;
+
+void on_interrupt(int /*signal*/) {
+  interrupted = true;
+  stop_requested = true;
+}
+
+bool write_to(std::FILE* stream, std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
+         std::fflush(stream) == 0;
+}
+
+bool is_file(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+Console::Console()
+    : has_terminal_(isatty(STDERR_FILENO) == 1), results_go_to_file_(is_file(STDOUT_FILENO)) {
+  std::ios::sync_with_stdio(false);
+  std::signal(SIGINT, on_interrupt);
+  // A closed pipe and a file past its quota are then failed writes, like a full disk.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  watcher_ = std::jthread([this](const std::stop_token& token) { keep_watch(token); });
+}
+
+const std::atomic<bool>& Console::stop() { return stop_requested; }
+
+void Console::print(std::string_view results) {
+  const std::lock_guard lock(mutex_);
+  pending_ += results;
+  if (Clock::now() - last_flush_ >= least_time_between_writes) flush();
+}
+
+NoticeHandler Console::notices() {
+  return [this](const std::string& message) { notice(message); };
+}
+
+Status Console::finish(Status status) {
+  watcher_ = {};
+  const std::lock_guard lock(mutex_);
+  return final_status(status);
+}
+
+void Console::say(std::string_view prefix, std::string_view message) {
+  const std::lock_guard lock(mutex_);
+  flush();
+  erase_bar();
+  write_to(stderr, fmt::format("{}{}\n", prefix, printable(message)));
+}
+
+void Console::keep_watch(const std::stop_token& token) {
+  std::unique_lock lock(mutex_);
+  while (!wake_.wait_for(lock, token, tick, [&] { return token.stop_requested(); })) {
+    if (stop_requested && holds_ == 0)
+      std::_Exit(static_cast<int>(final_status(Status::bad_input)));
+    flush();
+    if (has_terminal_ && Clock::now() - last_shown_ >= silence_before_bar) draw_bar();
+  }
+}
+
+void Console::flush() {
+  if (pending_.empty()) return;
+  if (!results_go_to_file_) erase_bar();
+  if (!lost_results_ && !write_to(stdout, pending_)) {
+    const std::error_code code(errno, std::generic_category());
+    lost_results_ = true;
+    stop_requested = true;
+    // Whoever closes a pipe, as `head` does, knows that they did.
+    if (code != std::errc::broken_pipe) {
+      erase_bar();
+      write_to(stderr, fmt::format("bbxp: error: cannot write the results ({})\n", code.message()));
+    }
+  }
+  pending_.clear();
+  last_flush_ = Clock::now();
+  if (!results_go_to_file_) last_shown_ = last_flush_;
+}
+
+void Console::draw_bar() {
+  const std::string text = bar_.text(std::chrono::duration<double>(Clock::now() - start_).count());
+  if (text.empty()) return;
+  write_to(stderr, fmt::format("\r{}\033[K\r", text.substr(0, terminal_width() - 1)));
+  bar_is_drawn_ = true;
+}
+
+void Console::erase_bar() {
+  if (std::exchange(bar_is_drawn_, false)) write_to(stderr, "\r\033[K");
+}
+
+Status Console::final_status(Status status) {
+  flush();
+  erase_bar();
+  if (interrupted) return Status::interrupted;
+  return lost_results_ ? Status::bad_input : status;
+}
+
+}  // namespace bbxp::cli
