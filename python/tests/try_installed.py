@@ -30,6 +30,10 @@ if "--self-contained" in sys.argv:
         outside = [name for name, path in found if not path.startswith(sys.prefix)]
         assert len(outside) < len(found)
         assert all(map(RUNTIME.match, outside)), outside
+    files = importlib.metadata.files("bbxp") or []
+    licences = " ".join(file.name for file in files if "third-party" in file.parts)
+    for library in package.with_suffix(".libs").iterdir():
+        assert library.name.partition("-")[0] in licences, library
 one: bbxp.Explanation = bbxp.Explainer(examples / "loan.json").explain(
     (2200, "employed", 1), tolerance=25
 )
