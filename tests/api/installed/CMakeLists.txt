@@ -1,0 +1,21 @@
+# Programs that know only an installed bbxp: the example, the frozen ones, and the code in the docs.
+cmake_minimum_required(VERSION 3.22)
+project(installed LANGUAGES CXX)
+find_package(bbxp REQUIRED)
+link_libraries(bbxp::bbxp)
+set(root "${PROJECT_SOURCE_DIR}/../../..")
+
+add_subdirectory("${root}/examples/cpp" example)
+add_executable(release_0_1 release_0_1.cpp)
+
+set(EXAMPLES "")
+file(GLOB pages "${root}/README.md" "${root}/docs/*.md")
+foreach(page IN LISTS pages)
+  file(READ "${page}" text)
+  while(text MATCHES "```cpp\n(#include[^\n]*\n)*([^`]*)```(.*)")
+    string(APPEND EXAMPLES "  {\n${CMAKE_MATCH_2}  }\n  ++examples;\n")
+    set(text "${CMAKE_MATCH_3}")
+  endwhile()
+endforeach()
+configure_file(docs.cpp.in docs.cpp @ONLY)
+add_executable(docs "${PROJECT_BINARY_DIR}/docs.cpp")
