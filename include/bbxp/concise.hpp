@@ -50,7 +50,7 @@ struct Preferences {
 };
 
 /// Sets of features that guarantee the target when they are held as in the row (Oracle::keep), in
-/// the neighbourhood if there is one, and that have none to spare but those to keep.
+/// the neighbourhood if there is one, that have none to avoid, and none to spare but those to keep.
 struct FeatureSets {
   std::vector<std::vector<std::size_t>> sets{};  ///< Lightest first.
   bool complete = false;                         ///< There is no other.

@@ -20,6 +20,7 @@ inline constexpr std::size_t most_page_sections = 500;
 struct PageSection {
   Row row{};
   ConciseExplanation result{};
+  // The page words these two as page_section() finds them, so set them in no other way.
   std::optional<Tradeoff> tradeoff{};
   std::optional<Counterfactual> counterfactual{};
   std::optional<double> offset{};      ///< Takes the place of the page's Usage::offset.

@@ -8,6 +8,7 @@
 
 #include "notation/layout.hpp"
 #include "notation/wording.hpp"
+#include "report/explanation.hpp"
 #include "text/numbers.hpp"
 
 namespace bbxp::page {
@@ -189,12 +190,13 @@ Markup Section::feature_sets() const {
     lines += markup("<tr><td>{}</td><td>{}</td></tr>\n", set.size(), feature_names(oracle_, set));
   Markup known;
   if (!all.in_all.empty())
-    known += markup(" Every set has {}.", feature_names(oracle_, all.in_all));
+    known += markup(" Every such set has {}.", feature_names(oracle_, all.in_all));
   if (!all.in_none.empty()) known += markup(" None has {}.", feature_names(oracle_, all.in_none));
   return markup(
-      "<section><h3>Which features are enough?</h3><p>Held as in this row, each of these "
-      "minimal sets gives the same guarantee. {}{}</p>{}</section>\n",
-      all.complete ? "There is no other." : "There may be more.", known,
+      "<section><h3>Which features are enough?</h3><p>These are minimal sets of features{}. "
+      "Held as in this row, each gives the same guarantee. {}{}</p>{}</section>\n",
+      report::scope_of_sets(oracle_, preferences_, result_),
+      all.complete ? "There is no other such set." : "There may be more.", known,
       table("Minimal sets", {"<th>Size</th><th>Features</th>"}, lines));
 }
 

@@ -80,12 +80,20 @@ class CounterfactualText {
       return found_.leave ? "other than " + name : name;
     }
     if (!found_.leave) return exactly_within(*interval_);
+    // Rounded outward, what no row reaches is still out of reach. A witness must pass the text too.
+    const auto end = [&](double exact, const std::string& rounded) {
+      const double shown = parse_number(rounded).value_or(exact);
+      const bool falls_short = found_.witness && std::min(exact, shown) <= found_.prediction &&
+                               found_.prediction <= std::max(exact, shown);
+      return falls_short ? shortest(exact) : rounded;
+    };
     std::vector<std::string> sides;
-    if (interval_->lo > -infinity) sides.push_back("below " + digits_.nearest(interval_->lo));
+    if (interval_->lo > -infinity)
+      sides.push_back("below " + end(interval_->lo, digits_.down(interval_->lo)));
     if (wish_.below_cutoff) {
       sides.push_back("at least " + shortest(std::nextafter(interval_->hi, infinity) + 0.0));
     } else if (interval_->hi < infinity || sides.empty()) {
-      sides.push_back("above " + digits_.nearest(interval_->hi));
+      sides.push_back("above " + end(interval_->hi, digits_.up(interval_->hi)));
     }
     return fmt::format("{}", fmt::join(sides, " or "));
   }

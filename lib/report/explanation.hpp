@@ -24,6 +24,10 @@ Entry explanation(Format format, const Subject& subject, const Oracle& oracle,
 std::string explanation_text(const Subject& subject, const Oracle& oracle,
                              const Explained& explained);
 
+/// What follows "minimal sets of features" if the preferences leave some out, as in " without age".
+std::string scope_of_sets(const Oracle& oracle, const Preferences& preferences,
+                          const ConciseExplanation& result);
+
 /// The share of the data that the explanation covers, from 0 to 1.
 double coverage(const ConciseExplanation& result, const Data& data);
 

@@ -187,10 +187,8 @@ class ExplanationText {
       text = fmt::format("\nThere are more minimal sets of features than the {} {}",
                          all.sets.size(), is_weighed ? "lightest" : "smallest");
     }
-    if (!preferences_.keep.empty())
-      text +=
-          fmt::format(", with {} kept whether needed or not", names_of(oracle_, preferences_.keep));
-    text += ":\n\n";
+    const std::string scope = scope_of_sets(oracle_, preferences_, result_);
+    text += scope + ":\n\n";
     for (const std::vector<std::size_t>& set : all.sets) {
       text += fmt::format("  {:<3} {}\n", set.size(), names_of(oracle_, set));
     }
@@ -198,8 +196,8 @@ class ExplanationText {
       if (features.empty()) return std::string(is_whole ? "no feature" : "not known");
       return names_of(oracle_, features) + (is_whole ? "" : ", and perhaps others");
     };
-    return fmt::format("{}\nIn every minimal set: {}.\nIn none{}: {}.\n", text,
-                       members(all.in_all, !is_cut_short), is_local_ ? ", for nearby rows" : "",
+    return fmt::format("{}\nIn every {} set: {}.\nIn none: {}.\n", text,
+                       scope.empty() ? "minimal" : "such", members(all.in_all, !is_cut_short),
                        members(all.in_none, all.complete));
   }
 
@@ -214,6 +212,16 @@ class ExplanationText {
 };
 
 }  // namespace
+
+std::string scope_of_sets(const Oracle& oracle, const Preferences& preferences,
+                          const ConciseExplanation& result) {
+  std::string text;
+  if (!preferences.avoid.empty()) text += " without " + names_of(oracle, preferences.avoid);
+  if (!result.neighbourhood.empty()) text += ", for nearby rows";
+  if (!preferences.keep.empty())
+    text += fmt::format(", with {} kept whether needed or not", names_of(oracle, preferences.keep));
+  return text;
+}
 
 std::string explanation_text(const Subject& subject, const Oracle& oracle,
                              const Explained& explained) {

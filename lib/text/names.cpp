@@ -53,7 +53,8 @@ NameIndex::NameIndex(std::span<const std::string> names) {
 std::span<const std::size_t> NameIndex::find(std::string_view name) const {
   if (const auto it = exact_.find(std::string(name)); it != exact_.end()) return it->second;
   if (const auto it = folded_.find(fold_name(name)); it != folded_.end()) return it->second;
-  return {};
+  const auto guarded = exact_.find(std::string(name.substr(name.starts_with('\'') ? 1 : 0)));
+  return guarded == exact_.end() ? std::span<const std::size_t>() : guarded->second;
 }
 
 std::string suggest_nearest(std::string_view mistyped, std::span<const std::string> names) {

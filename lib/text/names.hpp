@@ -12,7 +12,8 @@ namespace bbxp {
 /// The same text for names that differ only in letter case or in spaces against underscores.
 std::string fold_name(std::string_view name);
 
-/// Finds names exactly or, failing that, folded.
+/// Finds names exactly or, failing that, folded, or behind the apostrophe that guards them from
+/// spreadsheets.
 class NameIndex {
  public:
   explicit NameIndex(std::span<const std::string> names);

@@ -172,5 +172,23 @@ TEST_F(Tradeoffs, KeepTrueBoundsUnderALimit) {
   EXPECT_THAT(output(command), HasSubstr("may not be tight"));
 }
 
+TEST_F(Counterfactuals, TheTextRulesOutNoMoreThanIsProven) {
+  write("m.json", R"({"bbxp_model": 1, "features": ["x"],
+    "trees": [{"if": "x", "<=": 0, "then": 1.23456789012, "else": 7.65432109876}]})");
+  write("r.csv", "x\n0\n");
+  EXPECT_THAT(
+      output("bbxp counterfactual m.json r.csv --interval 1.23456789012,7.65432109876 --leave"),
+      HasSubstr("no change makes it below 1.23456 or above 7.65433."));
+}
+
+TEST_F(NewRows, ReadBackWithLabelsThatLookLikeFormulas) {
+  write("m.json", R"({"bbxp_model": 1, "features": [{"name": "=rh", "labels": ["+", "-"]}],
+    "trees": [{"if": "=rh", "in": ["+"], "then": 10, "else": 0}]})");
+  write("r.csv", "=rh\n+\n");
+  EXPECT_EQ(output("bbxp counterfactual m.json r.csv --at-most 5 --as-rows | tee new.csv"),
+            "'=rh\n'-\n");
+  EXPECT_EQ(result("bbxp predict m.json new.csv").at("predictions")[0], 0);
+}
+
 }  // namespace
 }  // namespace bbxp::test

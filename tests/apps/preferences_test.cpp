@@ -31,6 +31,10 @@ TEST_F(PreferredLoan, ListsEverySet) {
               testing::EndsWith("There are 2 minimal sets of features:\n\n"
                                 "  2   a and b\n  3   a, c=d and e\n\n"
                                 "In every minimal set: a.\nIn none: f.\n"));
+  EXPECT_THAT(output(command + "--all --avoid b --keep f --html page.html"),
+              testing::AllOf(HasSubstr("1 minimal set of features without b, with f kept"),
+                             HasSubstr("In every such set: a, c=d")));
+  EXPECT_THAT(read("page.html"), HasSubstr("minimal sets of features without b, with f kept"));
   EXPECT_EQ(result(command + "--all 1").at("complete"), false);
   EXPECT_EQ(result(command + "--all 2").at("complete"), true);
 
