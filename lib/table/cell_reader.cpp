@@ -18,8 +18,6 @@ constexpr std::size_t most_notices = 20;
 /// A suggestion compares every label, which is too slow for each row of a long, bad table.
 constexpr std::size_t most_suggestions = 100;
 
-bool is_number(std::string_view text) { return parse_number(text).has_value(); }
-
 }  // namespace
 
 CellReader::CellReader(Model model, const Domain& domain) : model_(std::move(model)) {
@@ -38,8 +36,8 @@ CellReader::CellReader(Model model, const Domain& domain) : model_(std::move(mod
       codes.push_back(category.code);
     }
     if (texts.empty() || labels_[assumption.feature]) continue;
-    const auto type = std::ranges::any_of(texts, is_number) ? LabelType::number : LabelType::text;
-    labels_[assumption.feature] = std::make_unique<Labels>(Labels{texts, codes, type});
+    labels_[assumption.feature] =
+        std::make_unique<Labels>(Labels{texts, codes, type_of_labels(texts)});
   }
 }
 
@@ -79,7 +77,7 @@ CellReader::Reading CellReader::read(std::size_t feature, std::string_view cell,
   const Feature& described = model_.features()[feature];
   const std::optional<double> number = parse_number(text);
   if (spells_missing(text) || (number && number == model_.usage().missing)) {
-    // CatBoost has no missing category: to it, an empty cell is one more label.
+    // A model that has no missing category, as CatBoost in memory, takes an empty cell for a label.
     const bool is_label = described.never_missing && described.unseen == Feature::Unseen::other;
     return is_label && labels->codes.empty() ? read_unseen(feature, text) : Reading{missing_value};
   }

@@ -1,11 +1,18 @@
 #include "table/labels.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "table/decimal_marks.hpp"
 #include "table/spellings.hpp"
+#include "text/numbers.hpp"
 
 namespace bbxp {
+
+LabelType type_of_labels(std::span<const std::string> labels) {
+  const auto is_number = [](const std::string& text) { return parse_number(text).has_value(); };
+  return std::ranges::any_of(labels, is_number) ? LabelType::number : LabelType::text;
+}
 
 LabelIndex::LabelIndex(std::span<const std::string> labels, LabelType type) : type_(type) {
   for (std::size_t position = 0; position < labels.size(); ++position) {

@@ -12,6 +12,9 @@
 
 namespace bbxp {
 
+/// Of a domain's labels, which have no type of their own.
+LabelType type_of_labels(std::span<const std::string> labels);
+
 /// Finds labels exactly; numbers also by value, and Booleans in any letter case or as 0 and 1.
 class LabelIndex {
  public:

@@ -10,6 +10,7 @@
 
 #include "bbxp/error.hpp"
 #include "model/arithmetic.hpp"
+#include "table/labels.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 
@@ -222,25 +223,18 @@ class Parser {
     }
   }
 
-  [[nodiscard]] bool means(const std::string& item, const std::string& label) const {
-    switch (feature().label_type) {
-      case LabelType::number:
-        return parse_number(item) && parse_number(item) == parse_number(label);
-      case LabelType::boolean:
-        return fold_name(item) == fold_name(label);
-      default:
-        return false;
-    }
-  }
-
   [[nodiscard]] Code code(const std::string& item) const {
     const std::vector<Category>& known = theory_.labels(condition_.feature);
-    auto found = std::ranges::find(known, item, &Category::label);
-    if (found == known.end()) {
-      found = std::ranges::find_if(known, [&](const Category& c) { return means(item, c.label); });
-    }
-    if (found != known.end()) return found->code;
-    if (known.empty() || (feature().labels.empty() && parse_number(item))) {
+    const auto exact = std::ranges::find(known, item, &Category::label);
+    if (exact != known.end()) return exact->code;
+    std::vector<std::string> labels;
+    labels.reserve(known.size());
+    for (const Category& category : known) labels.push_back(category.label);
+    const bool is_own = !feature().labels.empty();
+    const LabelType type = is_own ? feature().label_type : type_of_labels(labels);
+    if (const auto found = LabelIndex(labels, type).find(item)) return known[*found].code;
+    // Codes may stand for a domain's labels, unless they could be taken for them.
+    if (known.empty() || (!is_own && type == LabelType::text && parse_number(item))) {
       const double value = feature().kind == Feature::Kind::categorical
                                ? parse_number(item).value_or(missing_value)
                                : number(item);
@@ -249,9 +243,6 @@ class Parser {
           fmt::format("{} is not a code of {}", cite(item), cite(feature().name)),
           "This feature has no labels: give a whole number, or name its codes in a domain.");
     }
-    std::vector<std::string> labels;
-    labels.reserve(known.size());
-    for (const Category& category : known) labels.push_back(category.label);
     throw Error(fmt::format("{} has no category {}", cite(feature().name), cite(item)),
                 suggest_nearest(item, labels));
   }

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "bbxp/error.hpp"
+#include "table/spellings.hpp"
 #include "text/quoting.hpp"
 #include "theory/categorical_variable.hpp"
 #include "theory/ordered_variable.hpp"
@@ -151,10 +152,12 @@ std::size_t Theory::feature_named(std::string_view name) const {
                             cite(names_[matches[1]])),
                 "Write the name exactly.");
   }
-  // A model that took its names from a header still answers to f0, f1, ...
-  for (std::size_t feature = 0; feature < model_.features().size(); ++feature) {
-    if (name == fmt::format("f{}", feature)) return feature;
-  }
+  // A model that took its names from a header still answers to f0, f1, ..., unless those could be
+  // taken for names.
+  const auto is_numbered = [](const std::string& own) { return position_in_name(own).has_value(); };
+  const std::optional<std::size_t> position = position_in_name(name);
+  if (position && *position < model_.features().size() && std::ranges::none_of(names_, is_numbered))
+    return *position;
   throw Error("the model has no feature " + cite(name), suggest_nearest(name, names_));
 }
 

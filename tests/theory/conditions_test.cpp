@@ -161,5 +161,13 @@ TEST(Terms, AConditionOnADummyIsOneOnItsGroup) {
   EXPECT_THAT([&] { explain(oracle, both_hot, Interval{}); }, fails_with("outside the domain"));
 }
 
+TEST(Conditions, TakeNoNameForAPositionAndNoLabelForACode) {
+  const Model model(Ensemble{.features = {{"f1"}, {"f3"}, {"f7"}}});
+  const Oracle oracle(model, {.domain = {{{.feature = 0, .categories = {{0, "1"}, {1, "2"}}}}}});
+  EXPECT_THAT([&] { (void)oracle.parse("f2 > 0"); }, fails_with("no feature"));
+  EXPECT_EQ(oracle.parse("f1 = 1.0"), oracle.parse("f1 = 1"));
+  EXPECT_THAT([&] { (void)oracle.parse("f1 = 0"); }, fails_with("no category"));
+}
+
 }  // namespace
 }  // namespace bbxp::test
