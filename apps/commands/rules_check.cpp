@@ -48,7 +48,7 @@ Status sign_off(const RulesFlags& given, const Options& options, Console& consol
   if (options.names_file) record.names = fingerprint(*options.names_file);
   const Inputs inputs(options, console.notices());
   note_missing_offset(inputs, console.notices());
-  RulesOptions reading{.domain = inputs.domain(), .load = options.load};
+  RulesOptions reading{.domain = inputs.domain(), .load = options.load, .usage = options.usage};
   reading.load.notice = console.notices();
   record.rules = load_rules(*given.rules_file, inputs.model(), reading);
   CertificateFile certificate(options, console, require_record_files(given, options, record.rules));

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "bbxp/domain_file.hpp"
+#include "model/usage.hpp"
 #include "notation/layout.hpp"
 #include "queries/outputs.hpp"
 #include "text/numbers.hpp"
@@ -18,6 +19,10 @@ Model load(const Options& options, const NoticeHandler& notice) {
   LoadOptions load = options.load;
   load.notice = notice;
   Model model = load_model(options.model_file, load).with_usage(options.usage);
+  for (const Feature& feature : model.features()) {
+    const auto loss = lost_label(feature, model.usage().missing.value_or(-1));
+    if (loss && notice) notice(*loss + ". As in XGBoost, that label then reads as missing.");
+  }
   if (options.output >= model.outputs()) {
     throw Error(fmt::format("there is no --output {}: the model has {}, counted from 0",
                             *options.output, report::counted(model.outputs(), "output")));

@@ -22,7 +22,7 @@ struct Feature {
   /// What becomes of a label that is not in `labels`. `other` fails every test.
   enum class Unseen : std::uint8_t { error, missing, other };
 
-  std::string name{};  ///< Empty for every feature, or for none.
+  std::string name{};  ///< If all are empty, the model has no names.
   Kind kind = Kind::numerical;
   std::vector<std::string> labels{};  ///< By code. Without labels, any number is a code.
   LabelType label_type = LabelType::text;
@@ -96,6 +96,7 @@ struct Transform {
   double slope = 1;  ///< Of `linear`, as is the intercept.
   double intercept = 0;
 
+  [[nodiscard]] bool is_none() const { return function == Function::none; }
   friend bool operator==(const Transform&, const Transform&) = default;
 };
 

@@ -51,7 +51,9 @@ struct Rules {
 struct RulesOptions {
   Domain domain{};
   LoadOptions load{};  ///< For second models. Its handler gets every notice.
-  /// Gives the model that `minus` or `plus` names. By default, it is the file of that name.
+  Usage usage{};       ///< For them too. Their offset follows from the first model's.
+  /// Gives the model that `minus` or `plus` names, with its usage. By default, it is the file of
+  /// that name.
   std::function<SecondModel(const std::string&)> second_model{};
 };
 

@@ -21,12 +21,7 @@ namespace {
 
 using readers::Json;
 
-double number_in(Json json) {
-  if (json.is_string() && json.string() == "inf") return infinity;
-  if (json.is_string() && json.string() == "-inf") return -infinity;
-  if (std::isnan(json.f64())) json.fail("expected a number");
-  return json.f64();
-}
+double number_in(Json json) { return json.f64_or_infinite(); }
 
 std::optional<double> number_at(Json object, std::string_view key) {
   const std::optional<Json> json = object.find(key);
@@ -47,13 +42,6 @@ auto list_at(Json object, std::string_view key, Read read) {
 
 std::string text_in(Json json) { return std::string(json.string()); }
 Code code_in(Json json) { return json.index(limits::codes); }
-
-template <class Choice>
-Choice choice_in(Json json, std::span<const std::string_view> words) {
-  const auto found = std::ranges::find(words, json.string());
-  if (found == words.end()) json.fail(fmt::format("expected one of {}", fmt::join(words, ", ")));
-  return static_cast<Choice>(found - words.begin());
-}
 
 std::size_t feature_in(Json json, std::size_t features) {
   const std::size_t feature = json.index(2 * limits::features);
@@ -92,7 +80,7 @@ Usage usage_in(Json json) {
   usage.offset = number_at(json, "offset");
   if (const std::optional<Json> transform = json.find("transform")) {
     transform->allow_keys({"function", "slope", "intercept"});
-    usage.transform = {choice_in<Transform::Function>((*transform)["function"], transform_names),
+    usage.transform = {(*transform)["function"].choice<Transform::Function>(transform_names),
                        number_in((*transform)["slope"]), number_in((*transform)["intercept"])};
   }
   return usage;
@@ -170,7 +158,7 @@ const Seconds::value_type& second_called(Json name, const Seconds& seconds) {
 }
 
 Contrast contrast_in(Json json, const Setting& setting, const Seconds& seconds) {
-  Contrast contrast{.kind = choice_in<Comparison::Kind>(json["kind"], comparisons),
+  Contrast contrast{.kind = json["kind"].choice<Comparison::Kind>(comparisons),
                     .ratio = is_set(json, "ratio")};
   if (contrast.kind != Comparison::Kind::effect) {
     json.allow_keys({"kind", "ratio", "name", "missing", "transform", "offset"});
@@ -219,7 +207,7 @@ LoadOptions read_header(Json line) {
                  "Use a newer bbxp.");
   }
   line.allow_keys({"bbxp_certificate", "trees", "codes"});
-  return {choice_in<LoadOptions::Trees>(line["trees"], tree_choices), line["codes"].boolean()};
+  return {line["trees"].choice<LoadOptions::Trees>(tree_choices), line["codes"].boolean()};
 }
 
 SettingLine read_setting(Json line, const Model& model, const Seconds& seconds) {

@@ -52,6 +52,11 @@ void check_data(const Dataset& data) {
   for (std::size_t index = 0; index < data.columns.size(); ++index) {
     check_column(data.columns[index], title_of(data, index), rows, HUGE_VAL);
     if (data.missing && std::ranges::count(data.columns[index].values, *data.missing) > 0) {
+      if (data.columns[index].feature.kind == Feature::Kind::boolean) {
+        throw Error(fmt::format("{} is Boolean, so {} is one of its values and cannot mean missing",
+                                title_of(data, index), *data.missing),
+                    "Leave the missing cells empty instead.");
+      }
       throw Error(fmt::format("{} holds {}, which is to mean missing", title_of(data, index),
                               *data.missing),
                   "Put NaN in its place.");

@@ -5,11 +5,11 @@
 #include <cmath>
 
 #include "bbxp/error.hpp"
+#include "text/numbers.hpp"
+#include "text/quoting.hpp"
 
 namespace bbxp {
 namespace {
-
-bool is_none(const Transform& transform) { return transform.function == Transform::Function::none; }
 
 template <class Value>
 Error contradiction(std::string_view flag, const Value& given, const Value& own) {
@@ -25,6 +25,16 @@ std::string to_text(const Transform& transform) {
   return std::string(transform_names.at(static_cast<std::size_t>(transform.function)));
 }
 
+std::optional<std::string> lost_label(const Feature& feature, double missing) {
+  const bool is_code = missing >= 0 && missing < static_cast<double>(feature.labels.size()) &&
+                       missing == std::floor(missing);
+  if (!is_code) return {};
+  const std::string& label = feature.labels[static_cast<std::size_t>(missing)];
+  if (parse_number(label) == missing) return {};
+  return fmt::format("{} is to mean missing, and is also the code of the label {} of {}", missing,
+                     cite(label), cite(feature.name));
+}
+
 Usage with_own(const Ensemble& ensemble, Usage given) {
   if (ensemble.missing && !std::isnan(*ensemble.missing)) {
     if (given.missing && given.missing != ensemble.missing)
@@ -33,9 +43,17 @@ Usage with_own(const Ensemble& ensemble, Usage given) {
   }
   if (given.missing && std::isnan(*given.missing)) given.missing.reset();
 
+  // XGBoost, which refuses unseen labels, loses such a label too. No other framework does.
+  for (std::size_t index = 0; given.missing && index < ensemble.features.size(); ++index) {
+    const Feature& feature = ensemble.features[index];
+    if (feature.unseen == Feature::Unseen::error) continue;
+    if (const auto loss = lost_label(feature, *given.missing))
+      throw Error(*loss, "Leave the missing cells empty instead.");
+  }
+
   Transform& transform = given.transform;
-  if (!is_none(ensemble.transform)) {
-    if (!is_none(transform) && transform != ensemble.transform)
+  if (!ensemble.transform.is_none()) {
+    if (!transform.is_none() && transform != ensemble.transform)
       throw contradiction("--transform", to_text(transform), to_text(ensemble.transform));
     transform = ensemble.transform;
   }
@@ -44,11 +62,11 @@ Usage with_own(const Ensemble& ensemble, Usage given) {
   return given;
 }
 
-Usage given_usage(const Model& model) {
-  Usage usage = model.usage();
-  if (model.ensemble().missing) usage.missing.reset();
-  if (!is_none(model.ensemble().transform)) usage.transform = {};
-  return usage;
+Model with_offset_beside(const Model& first, const Model& second, bool is_sum) {
+  Usage usage = second.usage();
+  // A sum, such as frequency and severity, has one exposure.
+  usage.offset = is_sum ? std::nullopt : first.usage().offset;
+  return second.with_usage(usage);
 }
 
 }  // namespace bbxp

@@ -3,6 +3,7 @@
 // A model's own missing value and transform, beside those that a caller gives.
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,9 +18,14 @@ inline constexpr auto transform_names =
 /// As `--transform` takes it.
 std::string to_text(const Transform& transform);
 
-/// Throws Error if the two disagree, or if the transform is not valid.
+/// Throws Error if the two disagree, or if the result is not valid for the ensemble.
 Usage with_own(const Ensemble& ensemble, Usage given);
-/// The model's usage without what is its own, which says nothing of another model.
-Usage given_usage(const Model& model);
+
+/// A model takes the code of a category for missing like any other number. If a label is lost so,
+/// this says which.
+std::optional<std::string> lost_label(const Feature& feature, double missing);
+
+/// A second model with the offset that it has beside the first.
+Model with_offset_beside(const Model& first, const Model& second, bool is_sum);
 
 }  // namespace bbxp

@@ -116,7 +116,7 @@ void validate_group(const OneHotGroup& group, const Model& model) {
   }
   if (std::isnan(round_input(model, 0) + round_input(model, 1))) {
     fail(group.name, "is a one-hot group, but 0 or 1 is said to mean missing",
-         "Leave out the group or --missing.");
+         "Leave out the group, or --missing if you gave it.");
   }
   for (const std::size_t index : group.features) {
     const Feature& member = feature_at(model, index);

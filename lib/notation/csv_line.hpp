@@ -91,7 +91,7 @@ class CsvLine {
   Entry end() {
     const Usage& usage = subject_.model.usage();
     if (usage.offset) add("offset", *usage.offset);
-    if (usage.transform.function != Transform::Function::none) {
+    if (!usage.transform.is_none()) {
       add_text("transform", to_text(usage.transform));
     }
     if (usage.missing) add("missing", *usage.missing);

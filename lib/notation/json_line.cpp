@@ -19,7 +19,7 @@ Object begin_object(const Subject& subject) {
 Entry end_object(Object& object, const Subject& subject) {
   const Usage& usage = subject.model.usage();
   if (usage.offset) object.add("offset", json::number(*usage.offset));
-  if (usage.transform.function != Transform::Function::none) {
+  if (!usage.transform.is_none()) {
     object.add("transform", quote(to_text(usage.transform)));
   }
   if (usage.missing) object.add("missing", json::number(*usage.missing));

@@ -32,7 +32,7 @@ std::string_view kind_of_score(const Model& model, bool margin) {
   const Link::Function link = model.ensemble().link.function;
   const bool gives_probability =
       link == Link::Function::logistic || link == Link::Function::softmax;
-  const bool transformed = model.usage().transform.function != Transform::Function::none;
+  const bool transformed = !model.usage().transform.is_none();
   return gives_probability && !transformed ? "probability" : "score";
 }
 
@@ -112,11 +112,18 @@ std::string assumptions(const Subject& subject, bool with_offset) {
   std::vector<std::string> parts;
   if (!subject.domain.empty()) parts.push_back("the domain in " + printable(subject.domain));
   if (usage.offset && with_offset) parts.push_back("an offset of " + shortest(*usage.offset));
-  if (usage.transform.function != Transform::Function::none) {
+  if (!usage.transform.is_none()) {
     parts.push_back("the transform " + to_text(usage.transform));
   }
   if (usage.missing) parts.push_back(fmt::format("that {} means missing", *usage.missing));
   return parts.empty() ? "" : fmt::format("This assumes {}.\n", listed(parts));
+}
+
+std::string assumptions_beside(const Model& first, const Model& second) {
+  const std::string own = assumptions({.model = second});
+  if (own == assumptions({.model = first})) return {};
+  return "The second model is used in its own way. " +
+         (own.empty() ? "It has no offset, transform or missing value.\n" : own);
 }
 
 std::string row_name(const Subject& subject) {

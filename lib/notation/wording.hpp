@@ -40,6 +40,9 @@ std::string_view why_stopped(Stop stop);
 /// A line on the offset, transform, missing value and domain; empty if there is none of them.
 std::string assumptions(const Subject& subject, bool with_offset = true);
 
+/// A line on the usage of a second model, unless it is that of the first.
+std::string assumptions_beside(const Model& first, const Model& second);
+
 /// "Row 3", with its id if it has one.
 std::string row_name(const Subject& subject);
 /// "age, bmi and sex".

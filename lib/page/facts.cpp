@@ -44,7 +44,7 @@ Markup possible_rows(const Model& model, const Domain& domain, std::string_view 
 
 Markup usage_facts(const Usage& usage) {
   Markup facts;
-  if (usage.transform.function != Transform::Function::none)
+  if (!usage.transform.is_none())
     facts += fact("Transform", markup("{}, after the link", to_text(usage.transform)));
   if (usage.missing) facts += fact("Missing", markup("{} means missing", shortest(*usage.missing)));
   return facts;

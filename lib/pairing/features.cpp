@@ -173,10 +173,10 @@ std::vector<Feature> match_features(std::array<Side, 2>& sides, const NoticeHand
     const std::size_t most = std::max(own.labels.size(), first.features()[place].labels.size());
     if (own.labels != first.features()[place].labels && missing >= 0 &&
         missing <= static_cast<double>(std::max(most, joint.labels.size()))) {
-      throw Error(
-          fmt::format("{} means missing, and is a code of {}, whose labels differ between "
-                      "the models",
-                      missing, cite(joint.name)));
+      throw Error(fmt::format("{} means missing, and is a code of {}, whose labels differ between "
+                              "the models",
+                              missing, cite(joint.name)),
+                  "Use a negative number or empty cells for missing values.");
     }
   }
   return features;

@@ -34,8 +34,7 @@ bool add_alike(const Side& first, const Side& second) {
     const Usage& usage = side.model.usage();
     return std::tie(side.margin, ensemble.base[side.output], own.input, own.sum, own.base_last,
                     own.scale, own.offset_replaces_base, own.output, link.function, link.divisor,
-                    link.slope, link.mirrored, usage.offset, usage.transform.function,
-                    usage.transform.slope, usage.transform.intercept);
+                    link.slope, link.mirrored, usage.offset, usage.transform);
   };
   return steps_of(first) == steps_of(second);
 }
@@ -233,7 +232,7 @@ Pairing pair_models(const Side& first, const Model& second, int sign, const Doma
           fmt::format("{} is never missing, but the models round inputs differently, so they "
                       "disagree on which of its numbers mean missing",
                       cite(feature.name)),
-          "Leave out --missing.");
+          "Use empty cells for missing values, and no number.");
     }
   }
   Domain shared = with_joint_codes(domain, sides[0], joint.features);

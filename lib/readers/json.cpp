@@ -63,6 +63,20 @@ Float Json::number() const {
 }
 
 double Json::f64() const { return number<double>(); }
+double Json::f64_or_infinite() const {
+  if (is_string() && string() == "inf") return HUGE_VAL;
+  if (is_string() && string() == "-inf") return -HUGE_VAL;
+  if (std::isnan(f64())) fail("expected a number");
+  return f64();
+}
+
+std::size_t Json::position_among(std::span<const std::string_view> words) const {
+  const auto word = std::ranges::find(words, string());
+  if (word == words.end())
+    fail(fmt::format("{} is none of {}", cite(string()), fmt::join(words, ", ")));
+  return word - words.begin();
+}
+
 float Json::f32() const { return number<float>(); }
 
 std::int64_t Json::integer(std::int64_t least, std::int64_t most) const {

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -68,6 +69,8 @@ class Json {
 
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] double f64() const;
+  /// JSON has no infinite numbers, so our formats write "inf" and "-inf".
+  [[nodiscard]] double f64_or_infinite() const;
   /// Rounded once, straight from the digits.
   [[nodiscard]] float f32() const;
   /// A whole number from `least` to `most`.
@@ -75,6 +78,11 @@ class Json {
   /// A position in a list of `count` things.
   [[nodiscard]] std::uint32_t index(std::size_t count) const;
   [[nodiscard]] std::string_view string() const;
+  /// The value of an enumeration, whose names are these words in order.
+  template <class Choice>
+  [[nodiscard]] Choice choice(std::span<const std::string_view> words) const {
+    return static_cast<Choice>(position_among(words));
+  }
   /// A string, number or Boolean as text.
   [[nodiscard]] std::string label() const;
 
@@ -98,6 +106,7 @@ class Json {
  private:
   using Kind = Document::Kind;
 
+  [[nodiscard]] std::size_t position_among(std::span<const std::string_view> words) const;
   [[nodiscard]] const Document::Entry& entry() const { return document_->entries[index_]; }
   [[nodiscard]] Json at(std::uint32_t index) const { return Json(*document_, index); }
   /// The index of the entry after this value and all that it holds.

@@ -24,13 +24,6 @@ double finite(const Json& value) {
   return value.f64();
 }
 
-/// JSON has no infinite numbers.
-double threshold(const Json& value) {
-  if (value.is_string() && value.string() == "inf") return infinity;
-  if (value.is_string() && value.string() == "-inf") return -infinity;
-  return finite(value);
-}
-
 // Each of these leaves `target` at its default if the key is absent.
 
 void read(const Json& object, std::string_view key, bool& target) {
@@ -44,13 +37,7 @@ void read(const Json& object, std::string_view key, double& target) {
 template <class Choice>
 void read(const Json& object, std::string_view key, std::span<const std::string_view> words,
           Choice& target) {
-  const auto value = object.find(key);
-  if (!value) return;
-  const auto word = std::ranges::find(words, value->string());
-  if (word == words.end()) {
-    value->fail(fmt::format("{} is none of {}", cite(value->string()), fmt::join(words, ", ")));
-  }
-  target = static_cast<Choice>(word - words.begin());
+  if (const auto value = object.find(key)) target = value->choice<Choice>(words);
 }
 
 /// Positions by name.
@@ -130,10 +117,13 @@ Transform read_transform(const Json& root) {
   if (!entry) return transform;
   if (entry->is_string()) {
     read(root, "transform", transform_names, transform.function);
+    if (transform.function == Transform::Function::linear)
+      entry->fail("a linear transform needs its numbers",
+                  R"(Write {"function": "linear", "slope": A, "intercept": B}.)");
     return transform;
   }
   entry->allow_keys({"function", "slope", "intercept"});
-  read(*entry, "function", transform_names, transform.function);
+  transform.function = (*entry)["function"].choice<Transform::Function>(transform_names);
   if (transform.function != Transform::Function::linear) entry->allow_keys({"function"});
   read(*entry, "slope", transform.slope);
   read(*entry, "intercept", transform.intercept);
@@ -145,7 +135,7 @@ Classes read_classes(const Json& entry) {
   Classes classes;
   set_labels(classes, entry["labels"].items());
   read(entry, "label_type", native::label_types, classes.label_type);
-  if (const auto value = entry.find("threshold")) classes.threshold = threshold(*value);
+  if (const auto value = entry.find("threshold")) classes.threshold = value->f64_or_infinite();
   read(entry, "by_margin", classes.by_margin);
   return classes;
 }
@@ -243,7 +233,7 @@ class TreeReader {
     }
     compared_ = true;
     ensemble_.arithmetic.test = comparison;
-    split.threshold = threshold(entry[test]);
+    split.threshold = entry[test].f64_or_infinite();
     return test.starts_with('<');
   }
 
@@ -264,7 +254,7 @@ Ensemble read_native(const Json& root) {
   root.allow_keys({"bbxp_model", "origin", "features", "base", "arithmetic", "link", "classes",
                    "missing", "transform", "trees"});
   Ensemble ensemble{.link = read_link(root), .transform = read_transform(root)};
-  if (const auto value = root.find("missing")) ensemble.missing = threshold(*value);
+  if (const auto value = root.find("missing")) ensemble.missing = value->f64_or_infinite();
   if (const auto origin = root.find("origin")) ensemble.origin = origin->string();
   const std::vector<Json> features = root["features"].items();
   check_count("features", features.size(), limits::features);

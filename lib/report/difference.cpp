@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "difference/compiled.hpp"
+#include "model/usage.hpp"
 #include "notation/csv_line.hpp"
 #include "notation/json_line.hpp"
+#include "notation/wording.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::report {
@@ -21,6 +23,7 @@ struct Question {
   Effect effect;
   bool ratio;
   std::string_view second_file{};
+  std::optional<Transform> second_transform{};  ///< If it is not the first model's.
   /// Bounds on the ratio or product of two models' predictions, where the result is about margins.
   std::optional<Interval> ratio_bounds{};
 
@@ -35,8 +38,18 @@ struct Question {
 
 Question question_of(const Compared& compared) {
   const Comparison::Compiled& compiled = compared.comparison.compiled();
-  return {compared.subject, compiled.oracle,        compiled.kind,
-          compiled.effect,  compiled.pairing.ratio, compared.second_file};
+  Question question{compared.subject, compiled.oracle,        compiled.kind,
+                    compiled.effect,  compiled.pairing.ratio, compared.second_file};
+  const auto& [first, second] = compiled.pairing.sides;
+  if (first.model.usage().transform != second.model.usage().transform)
+    question.second_transform = second.model.usage().transform;
+  return question;
+}
+
+Entry with_second_usage(Entry text, const Compared& compared) {
+  const auto& [first, second] = compared.comparison.compiled().pairing.sides;
+  text.body += assumptions_beside(first.model, second.model);
+  return text;
 }
 
 json::Object& add_question(json::Object& object, const Question& question) {
@@ -48,6 +61,8 @@ json::Object& add_question(json::Object& object, const Question& question) {
     if (effect.rising) object.add("rising", json::boolean(true));
   } else {
     object.add(question.operation(), quote(question.second_file));
+    if (const auto& own = question.second_transform)
+      object.add("second_transform", quote(to_text(*own)));
   }
   if (question.ratio) object.add("ratio", json::boolean(true));
   return object;
@@ -83,6 +98,8 @@ CsvLine begin_csv(const Question& question, const Term& term) {
     if (question.effect.rising) line.add("rising", true);
   } else {
     line.add_text(question.operation(), question.second_file);
+    if (const auto& own = question.second_transform)
+      line.add_text("second_transform", to_text(*own));
   }
   if (question.ratio) line.add("ratio", true);
   line.add_term(question.oracle, term);
@@ -130,7 +147,7 @@ void add_comparison(json::Object& object, const Compared& compared) {
 }
 
 Entry difference_range(Format format, const Compared& compared, const DifferenceRange& range) {
-  if (format == Format::text) return range_text(compared, range);
+  if (format == Format::text) return with_second_usage(range_text(compared, range), compared);
   Question question = question_of(compared);
   question.ratio_bounds = ratio_within(compared.comparison, {range.min.bound, range.max.bound});
   return range_record(format, question, range);
@@ -138,7 +155,7 @@ Entry difference_range(Format format, const Compared& compared, const Difference
 
 Entry difference_verdict(Format format, const Compared& compared,
                          const DifferenceVerdict& verdict) {
-  if (format == Format::text) return verdict_text(compared, verdict);
+  if (format == Format::text) return with_second_usage(verdict_text(compared, verdict), compared);
   const Question question = question_of(compared);
   const DifferenceEnd* const breach = verdict.breach ? &*verdict.breach : nullptr;
   if (format == Format::csv) {

@@ -87,10 +87,7 @@ Comparison comparison_of(const Oracle& oracle, const Contrast& contrast) {
 /// A line on the usage of a second model, unless it is that of the first.
 std::string assumptions_of_second(const Setting& setting) {
   if (!setting.comparison || !setting.comparison->second) return {};
-  const std::string own = assumptions({.model = *setting.comparison->second});
-  if (own == assumptions({.model = setting.model})) return {};
-  return "The second model is used in its own way. " +
-         (own.empty() ? "It has no offset, transform or missing value.\n" : own);
+  return assumptions_beside(setting.model, *setting.comparison->second);
 }
 
 std::string indented(const std::string& lines) {

@@ -82,7 +82,7 @@ std::string as_text(const Model& model, const Census& census) {
   add("Outputs",
       fmt::format("{}, through the {} link", model.outputs(), link_name(ensemble.link.function)));
   const Usage& usage = model.usage();
-  if (usage.transform != Transform{}) add("Transform", to_text(usage.transform));
+  if (!usage.transform.is_none()) add("Transform", to_text(usage.transform));
   if (usage.missing) add("Missing", fmt::format("{} also means missing", *usage.missing));
   if (model.is_classifier()) add("Classes", some_labels(ensemble.classes.labels));
   add("Features",

@@ -161,10 +161,8 @@ class Compiler {
       seconds_.emplace(name, options_.second_model ? options_.second_model(name) : load(name));
     rule.second = seconds_.at(name);
     const bool is_sum = clause.word == Word::plus;
-    Usage usage = given_usage(model_);
-    // A sum, such as frequency and severity, has one exposure.
-    if (is_sum) usage.offset.reset();
-    const Model& second = rule.second->model = rule.second->model.with_usage(usage);
+    const Model& second = rule.second->model =
+        with_offset_beside(model_, rule.second->model, is_sum);
 
     const std::tuple key(&rule.oracle.compiled(), name, is_sum, ratio);
     if (!comparisons_.contains(key)) {
@@ -195,7 +193,7 @@ class Compiler {
     LoadOptions load = options_.load;
     load.notice = notices_about(name);
     Fingerprint print = fingerprint(file);
-    return {load_model(file, load), std::move(print)};
+    return {load_model(file, load).with_usage(options_.usage), std::move(print)};
   }
 
   [[nodiscard]] std::size_t output_in(const std::string& text) const {

@@ -139,6 +139,7 @@ def read_rules(
     file: _Path | None,
     text: str,
     seconds: dict[str, tuple[Model, str]],
+    usage: _Words,
     time: str,
     watch: Watch,
     /,

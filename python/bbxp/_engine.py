@@ -45,7 +45,7 @@ class Engine:
         self.name = name
         self.file = file
         self.token = uuid.uuid4().hex
-        self.reader = Reader(saved, habits)
+        self.reader = Reader(saved.with_usage(usage), habits)
         self.compilations = 0
         self._used = saved.with_usage(usage)
         self._lock = threading.Lock()

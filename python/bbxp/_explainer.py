@@ -271,9 +271,7 @@ class Explainer:
         scope, progress = self._scope(asked)[0], asked.pop("progress", None)
         files = {form: asked.pop(form, None) for form in ("json", "junit", "html")}
         self._require_writable(*files.values())
-        others = {name: _explainer_of(it)._engine for name, it in asked.pop("models", {}).items()}
-        if any(other.usage != self._engine.usage for other in others.values()):
-            raise Error("in rules, every model must have the same `missing` and `transform`.")
+        others = {name: self._second(it) for name, it in asked.pop("models", {}).items()}
         model, domain, words = scope.model(), scope.parsed_domain(), self._words(asked)
         mark = (scope.domain.name, _sha256(scope.domain.text.encode())) if scope.domain else None
         text = rules if isinstance(rules, str) and "\n" in rules else None
@@ -285,7 +283,8 @@ class Explainer:
                 mark,
                 rules if text is None else None,
                 text or "",
-                {name: (other.saved, other.sha256) for name, other in others.items()},
+                {name: (other.model(), other.sha256) for name, other in others.items()},
+                self._engine.usage,
                 time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
                 watch,
             )
@@ -314,6 +313,13 @@ class Explainer:
         seconds = {name or other.name: other.saved for name, other in others.items()}
         answers, summary = run(lambda watch: _core.verify(saved, certificate, seconds, watch))
         return Findings([Finding(answer) for answer in answers], summary)
+
+    def _second(self, model: Any) -> Engine:
+        """`missing` and `transform` apply to it too, unless it is an explainer with its own."""
+        if isinstance(model, Explainer):
+            return model._engine
+        usage: dict[str, Any] = {flag.removeprefix("--"): text for flag, text in self._engine.usage}
+        return Explainer(model, **usage)._engine
 
     def _words(self, asked: dict[str, Any]) -> Words:
         if "certificate" not in asked:
@@ -388,7 +394,7 @@ class Explainer:
         scope, progress = self._scope(asked)[0].about(False), asked.pop("progress", None)
         oracle, ratio = scope.oracle(), bool(asked.pop("ratio", False))
         if way in ("minus", "plus"):
-            second = _explainer_of(subject)._engine
+            second = self._second(subject)
             names = self._engine.name, second.name
             pair = run(
                 lambda watch: _core.two_models(

@@ -88,7 +88,7 @@ def _encoded(name: str, column: Column, kind: str | None, missing: float | None)
         kind = "numerical"
     if kind not in ("numerical", "boolean"):
         distinct, places = column.distinct()
-        labels = [cell for cell in distinct if cell is not None and cell != missing]
+        labels = [cell for cell in distinct if cell is not None and not _means(cell, missing)]
         of_type = label_type(labels)
         if kind or column.categories is not None or of_type == "text":
             labels.sort(key=label_text if of_type == "text" else None)
@@ -97,5 +97,12 @@ def _encoded(name: str, column: Column, kind: str | None, missing: float | None)
             return name, "categorical", [label_text(it) for it in labels], of_type, values
         kind = "boolean" if of_type == "boolean" and labels else "numerical"
     values = Cells(Feature(name), {}, []).read(column)
-    values = np.where(values == missing, np.nan, values)
+    if not (is_inferred and kind == "boolean"):
+        values = np.where(values == missing, np.nan, values)
     return name, "" if is_inferred and kind == "numerical" else kind, [], "text", values
+
+
+def _means(cell: Any, number: float | None) -> bool:
+    if number is None or isinstance(cell, bool | np.bool_):
+        return False
+    return bool(cell == number or cell == label_text(number))

@@ -65,6 +65,7 @@ class Range(Query, WithTerm):
     to: Term
     minus: str
     plus: str
+    second_transform: str
     ratio: bool
     ratio_bounds: list[float | None]
     within_noise: bool
@@ -94,6 +95,7 @@ class Verdict(Query, WithTerm):
     rising: bool
     minus: str
     plus: str
+    second_transform: str
     ratio: bool
     other: Witness | None
     value: float | None

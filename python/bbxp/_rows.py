@@ -104,6 +104,9 @@ class Reader:
         for at, (feature, position) in enumerate(zip(self.features, positions, strict=True)):
             column = table.columns[position]
             cells = Cells(feature, domain_labels.get(at, {}), notices)
+            if feature.labels and "missing" in self.header:
+                missing = float(self.header["missing"])
+                cells.codes = dict.fromkeys((missing, label_text(missing)), np.nan) | cells.codes
             if column.categories is not None and not cells.codes:
                 column = self._as_framework_reads(feature, column, lists.get(position), notices)
             rows[:, at] = cells.read(column, first)
@@ -142,7 +145,7 @@ class Cells:
     def __init__(self, feature: Feature, domain: Mapping[str, int], notices: list[str]) -> None:
         self.feature = feature
         self.notices = notices
-        self.codes: dict[Any, int] = {text: code for code, text in enumerate(feature.labels)}
+        self.codes: dict[Any, float] = {text: code for code, text in enumerate(feature.labels)}
         for text, code in list(self.codes.items()):
             self.codes[typed_label(text, feature.label_type)] = code
         self.codes = self.codes or dict(domain)

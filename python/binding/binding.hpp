@@ -39,6 +39,8 @@ nb::object to_array(std::vector<double> values, std::size_t height, std::size_t 
 using Words = std::vector<std::pair<std::string, std::string>>;
 /// Reads them as the command does.
 void read_words(const Words& words, request::Flags& flags);
+/// From the words on loading and using a model.
+request::Options model_options(const Words& words);
 
 /// The link between work, which never takes the GIL, and the Python thread that waits for it.
 struct Watch {

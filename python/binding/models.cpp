@@ -13,13 +13,6 @@ template <class Nodes>
 using FlatTree = std::tuple<std::size_t, Nodes, std::map<std::size_t, std::vector<Code>>>;
 constexpr std::size_t node_columns = 7;
 
-request::Options model_options(const Words& words) {
-  request::Options options;
-  request::Flags flags(options);
-  read_words(words, flags.usage());
-  return options;
-}
-
 LoadOptions load_options(const Words& words, Watch& watch) {
   LoadOptions load = model_options(words).load;
   load.notice = watch.notice();
@@ -38,6 +31,7 @@ Ensemble copy_of_ensemble(const Model& model) {
 Ensemble without_trees(const Model& model) {
   Ensemble ensemble = copy_of_ensemble(model);
   ensemble.trees.clear();
+  ensemble.missing = model.usage().missing;
   return ensemble;
 }
 

@@ -101,6 +101,13 @@ void read_words(const Words& words, request::Flags& flags) {
   }
 }
 
+request::Options model_options(const Words& words) {
+  request::Options options;
+  request::Flags flags(options);
+  read_words(words, flags.usage());
+  return options;
+}
+
 Answer written_answer(std::string json, std::string text) {
   return {[json = std::move(json), text = std::move(text)](report::Format format) {
     return report::Entry{format == report::Format::json ? json : text};

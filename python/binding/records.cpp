@@ -50,8 +50,9 @@ SignOff read_sign_off(const Model& model, const Mark& model_mark, const Domain& 
                       const std::optional<Mark>& domain_mark,
                       const std::optional<std::filesystem::path>& file, const std::string& text,
                       const std::map<std::string, std::pair<Model, std::string>>& seconds,
-                      const std::string& time, Watch& watch) {
-  RulesOptions options{.domain = domain, .load = {.notice = watch.notice()}};
+                      const Words& usage, const std::string& time, Watch& watch) {
+  RulesOptions options{
+      .domain = domain, .load = {.notice = watch.notice()}, .usage = model_options(usage).usage};
   if (!seconds.empty()) {
     options.second_model = [&](const std::string& name) {
       const auto found = seconds.find(name);
@@ -108,7 +109,7 @@ void bind_records(nb::module_& module) {
       .def("html", [](const SignOff& record) { return to_html(record); })
       .def("junit", [](const SignOff& record) { return to_junit(record); });
   module.def("read_rules", read_sign_off, WithoutGil(), given, given, given, maybe, maybe, given,
-             given, given, given);
+             given, given, given, given);
 }
 
 }  // namespace bbxp::python

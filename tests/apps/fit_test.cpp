@@ -146,5 +146,13 @@ TEST_F(TreeDrawing, ShowsTheSharesOfAllClassesInAClassificationTree) {
             "├─ yes: a 0.5, b 0.5\n└─ no: c 1\n");
 }
 
+TEST_F(FitCommand, NoNumberThatMeansMissingSwallowsAValueInSilence) {
+  EXPECT_THAT(refusal("bbxp fit shop.csv --target price -o m.json --missing 0"),
+              HasSubstr("is Boolean"));
+  EXPECT_EQ(run("bbxp fit shop.csv --target price -o m.json --rounds 1").status, 0);
+  EXPECT_THAT(refusal("bbxp predict m.json shop.csv --missing 2"), HasSubstr("the label \"red\""));
+  EXPECT_THAT(run("bbxp predict" + loan + "--missing 0").err, HasSubstr("the label \"employed\""));
+}
+
 }  // namespace
 }  // namespace bbxp::test

@@ -149,6 +149,10 @@ TEST_F(RulesCommand, AModelsOwnTransformIsNotThatOfTheSecond) {
   EXPECT_NE(run("bbxp verify twice.json c --second twice.json").status, 0);
   write("r.rules", "bbxp rules 1\nrule Apart\nminus plain.json\ninterval 1 to 3\n");
   EXPECT_EQ(run("bbxp check twice.json --rules r.rules").status, 0);
+  EXPECT_EQ(run("bbxp check twice.json --rules r.rules --transform linear:2,0").status, 1);
+  EXPECT_EQ(apart.at("second_transform"), "none");
+  EXPECT_THAT(output("bbxp range plain.json --minus twice.json"),
+              HasSubstr("its own way. This assumes the transform linear:2,0"));
 }
 
 }  // namespace
