@@ -25,7 +25,7 @@ Status range_of_each(bool ratio, const Options& options, Console& console) {
 
   std::vector<RankedEffect> effects;
   answer_once(options, console, [&](const QueryOptions& query) {
-    effects = rank_effects(oracle, term, query, {.ratio = ratio});
+    effects = rank_effects(oracle, term, {.ratio = ratio}, query);
     return report::ranked_effects(options.format,
                                   inputs.subject(inputs.model(), oracle.options().output), oracle,
                                   ratio, effects);

@@ -48,7 +48,7 @@ std::function<void()> CertificateFile::prove(const Oracle& oracle, const Record&
   if (!is_wanted()) return {};
   std::vector<Claim> named = claims();
   for (Claim& claim : named) {
-    claim.row = record.index;
+    claim.index = record.index;
     if (options_.id_column) claim.id = record.carried.front();
   }
   return [this, proofs = proofs_of(oracle, named)] { write(proofs); };

@@ -105,8 +105,8 @@ DifferenceRange range(const Comparison& comparison, const Term& term = {},
 
 /// The range of the effect of each attribute, the furthest reached first. Limits are for each one.
 std::vector<RankedEffect> rank_effects(const Oracle& oracle, const Term& term = {},
-                                       const QueryOptions& options = {},
-                                       const ComparisonOptions& comparison = {});
+                                       const ComparisonOptions& comparison = {},
+                                       const QueryOptions& options = {});
 
 /// Whether every value under the term is in the interval. It allows nothing for rounding.
 DifferenceVerdict check(const Comparison& comparison, const Term& term, const Interval& interval,

@@ -30,18 +30,19 @@ struct Example {
 struct Claim {
   Term term{};
   Target target{};
-  bool holds = false;    ///< Every row of the domain that the term covers stays in the target.
+  /// Every row of the domain that the term covers stays in the target. False claims nothing.
+  bool guarantees = false;
   bool minimal = false;  ///< With any condition loosened, some row does not.
   std::vector<Example> examples{};
 
   // For people, and not checked.
-  std::optional<std::size_t> row{};
+  std::optional<std::size_t> index{};  ///< Of the row in its table.
   std::optional<std::string> id{};
   std::vector<std::string> left_out{};  ///< What the answer says beyond this, such as "smallest".
 };
 
 /// What a Comparison compares. In claims about it, its value stands for the prediction.
-struct Contrast {
+struct ComparisonSetting {
   Comparison::Kind kind = Comparison::Kind::effect;
   Effect effect{};
   std::optional<Model> second{};  ///< Of two models, with its usage,
@@ -55,7 +56,7 @@ struct Setting {
   Domain domain{};
   std::optional<std::size_t> output{};
   bool margin = false;
-  std::optional<Contrast> comparison{};
+  std::optional<ComparisonSetting> comparison{};
 };
 
 struct Finding {

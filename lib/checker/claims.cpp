@@ -121,7 +121,7 @@ std::string find_fault(const ClaimLine& line, const Steps& steps, double unit,
     if (!judge.is_tight(claim.term[index], line.witnesses))
       return fmt::format("no witness shows that condition {} cannot be loosened", index + 1);
   }
-  if (claim.holds) {
+  if (claim.guarantees) {
     const std::vector<Escape> escapes =
         joint != nullptr ? joint->escapes_from(std::get<Interval>(claim.target), forest, box)
                          : escapes_from(claim.target, setting, forest, box);

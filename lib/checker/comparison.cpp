@@ -13,7 +13,7 @@ namespace bbxp::checker {
 namespace {
 
 Pairing pairing_of(const Setting& setting) {
-  const Contrast& contrast = setting.comparison.value();
+  const ComparisonSetting& contrast = setting.comparison.value();
   const Quantity quantity{setting.model, setting.output, setting.margin};
   const Side side{setting.model, quantity.chosen_output(), setting.margin};
   if (!contrast.second) return pair_rows(side, setting.domain, contrast.effect, contrast.ratio);

@@ -37,7 +37,7 @@ class Joint {
                                                  const Box& box) const;
 
  private:
-  Contrast contrast_;
+  ComparisonSetting contrast_;
   Pairing pairing_;
   Setting setting_;
 };

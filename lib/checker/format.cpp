@@ -157,9 +157,9 @@ const Seconds::value_type& second_called(Json name, const Seconds& seconds) {
   return *std::ranges::find_if(seconds, ends_alike);
 }
 
-Contrast contrast_in(Json json, const Setting& setting, const Seconds& seconds) {
-  Contrast contrast{.kind = json["kind"].choice<Comparison::Kind>(comparisons),
-                    .ratio = is_set(json, "ratio")};
+ComparisonSetting contrast_in(Json json, const Setting& setting, const Seconds& seconds) {
+  ComparisonSetting contrast{.kind = json["kind"].choice<Comparison::Kind>(comparisons),
+                             .ratio = is_set(json, "ratio")};
   if (contrast.kind != Comparison::Kind::effect) {
     json.allow_keys({"kind", "ratio", "name", "missing", "transform", "offset"});
     const auto& [name, model] = second_called(json["name"], seconds);
@@ -257,7 +257,7 @@ ClaimLine read_claim(Json line, const SettingLine& current) {
       condition.fail("its feature has a condition already");
   }
   claim.target = target_in(line["target"]);
-  claim.holds = is_set(line, "holds");
+  claim.guarantees = is_set(line, "holds");
   claim.minimal = is_set(line, "minimal");
   claim.examples = list_at(line, "examples", [&](Json item) {
     item.allow_keys({"row", "in_target", "prediction", "other"});
@@ -273,7 +273,7 @@ ClaimLine read_claim(Json line, const SettingLine& current) {
     witness.allow_keys({"cell", "row"});
     read.witnesses[witness["cell"].index(most_cells)] = row_in(witness["row"], setting.model);
   }
-  if (const auto row = line.find("row")) claim.row = row->integer(0, std::int64_t{1} << 53);
+  if (const auto row = line.find("row")) claim.index = row->integer(0, std::int64_t{1} << 53);
   if (const auto id = line.find("id")) claim.id = text_in(*id);
   claim.left_out = list_at(line, "left_out", text_in);
   return read;

@@ -59,6 +59,7 @@ Carving::Outcome Carving::visit(Node node) {
       to_beat_ = node.rows.size();
       break;
     }
+    // Every valid box leaves the witness out, and loses at least so many rows with it.
     if (least_loss(*witness) >= node.rows.size() - to_beat_) break;
 
     const VariableId id = weakest_variable(*witness);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <iterator>
 #include <limits>
-#include <utility>
 
 #include "concise/contrasts.hpp"
 #include "concise/deepening.hpp"

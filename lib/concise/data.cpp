@@ -7,27 +7,10 @@
 
 #include "bbxp/error.hpp"
 #include "model/arithmetic.hpp"
+#include "model/features.hpp"
 #include "queries/compiled.hpp"
 
 namespace bbxp {
-namespace {
-
-std::vector<double> spreads_in(const Model& model, std::span<const Row> rows) {
-  std::vector<Interval> seen(model.features().size(), {infinity, -infinity});
-  for (const Row& row : rows) {
-    for (std::size_t feature = 0; feature < seen.size(); ++feature) {
-      const double value = row[feature];
-      if (!std::isfinite(round_input(model, value))) continue;
-      seen[feature] = {std::min(seen[feature].lo, value), std::max(seen[feature].hi, value)};
-    }
-  }
-  std::vector<double> spreads;
-  spreads.reserve(seen.size());
-  for (const Interval& values : seen) spreads.push_back(std::max(values.hi - values.lo, 0.0));
-  return spreads;
-}
-
-}  // namespace
 
 Data::Data(const Oracle& oracle, std::span<const Row> rows) {
   if (rows.empty()) throw Error("the data has no rows");

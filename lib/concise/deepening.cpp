@@ -106,6 +106,7 @@ bool Deepening::bar_heavy_variables(Weight bound, const std::vector<Missed>& mis
   const std::size_t before = barred.size();
   for (const Missed& one : missed) {
     for (const VariableId id : ledger_.contrasts()[one.contrast]) {
+      // A set with this variable weighs at least the bound and the part of its weight not in that.
       if (barred_[id] == 0 && is_too_heavy(bound + unspent_[id]))
         barred_[barred.emplace_back(id)] = 1;
     }

@@ -1,4 +1,5 @@
 #include "counterfactual/change_search.hpp"
+#include "search/goal.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -106,6 +107,7 @@ bool ChangeSearch::search(const Route& route, Box box, std::vector<Legacy> legac
 bool ChangeSearch::trim(Box& box) {
   if (!moves_.find_nearest(box, nearest_)) return false;
   const Effort least = moves_.effort(nearest_);
+  // No point of the box takes less effort than the nearest, so if that arrives, the box is done.
   if (!least.within(limit()) || best_.offer(nearest_)) return false;
   slack_ = {limit().changes - least.changes, limit().distance - least.distance};
   for (VariableId id = 0; id < nearest_.size(); ++id) {
@@ -225,20 +227,15 @@ bool ChangeSearch::split_on_change(const Subproblem& problem, Box& first, Box& s
 /// For rows that are too close to call. If it is false, all have the prediction of the nearest.
 bool ChangeSearch::split_on_tree(const Box& box, Box& first, Box& second) const {
   const Forest& forest = masks_.forest();
-  const ForestInBox reached(forest, box);
-  const auto spread = [&](const Forest::Tree& tree) {
-    const Interval leaves = reached.extremes(tree);
-    return leaves.hi - leaves.lo;
-  };
-  const auto widest = std::ranges::max_element(forest.trees, {}, spread);
+  const std::vector<std::int8_t> all_outputs(destination_.outputs(), 1);
+  const Forest::Node* const split = widest_split(forest, all_outputs, box);
   first = second = box;
-  if (widest == forest.trees.end() || spread(*widest) == 0) {
+  if (split == nullptr) {
     // The bound may have removed the nearest point, and the next one has yet to be offered.
     second = Box(forest.cell_count());
     return !std::ranges::all_of(nearest_, [&](Cell cell) { return box.contains(cell); });
   }
-  forest.for_each_run(*reached.dividing_split(*widest),
-                      [&](CellRange run, bool left) { (left ? first : second).remove(run); });
+  halve(forest, *split, second, first);
   return true;
 }
 

@@ -5,22 +5,13 @@
 #include "counterfactual/change_search.hpp"
 #include "model/arithmetic.hpp"
 #include "queries/compiled.hpp"
+#include "queries/outputs.hpp"
 
 namespace bbxp {
 namespace {
 
 /// Among the rows with the fewest changes, it looks for the nearest for at least this many nodes.
 constexpr std::uint64_t nodes_for_ties = 300;
-
-/// As in Explanation::prediction.
-double prediction_for(const Oracle& oracle, RowView row, const Target& target) {
-  if (std::holds_alternative<Interval>(target) || oracle.model().outputs() == 1)
-    return oracle.predict(row);
-  const Prediction prediction = oracle.model().predict(row);
-  const bool has_values = prediction.values.size() == prediction.margins.size();
-  return (has_values && !oracle.options().margin ? prediction.values
-                                                 : prediction.margins)[*prediction.class_index];
-}
 
 /// Proves ever higher bounds on one measure of effort, until the best counterfactual meets one.
 /// Each search costs several times the last, so little is lost, and a limit leaves a true bound.
@@ -80,7 +71,9 @@ Counterfactual counterfactual(const Oracle& oracle, RowView row, const Target& t
     for (VariableId id = 0; id < point->size(); ++id) {
       if (moves.distance((*point)[id]) > 0) result.changed.push_back(theory.variable(id).feature());
     }
-    result.prediction = prediction_for(oracle, *result.witness, target);
+    result.prediction = quantity_of(oracle).has_rivals(target)
+                            ? score_of_class(oracle, *result.witness)
+                            : oracle.predict(*result.witness);
     result.distance = static_cast<double>(best.effort().distance) / one_scale;
   }
   result.stop = budget.stop();

@@ -24,10 +24,8 @@ Destination::Destination(const Oracle& oracle, const Target& target, bool leave,
   const Class* const label = std::get_if<Class>(&target);
   if (leave) {
     for (const Goal* goal : escapes_.aim(box)) routes_.push_back({requirement_of(*goal)});
-  } else if (label == nullptr) {
-    add_route_within(sums_within(oracle, std::get<Interval>(target)));
-  } else if (oracle.model().outputs() == 1) {
-    add_route_within(sums_of_class(oracle, *label));
+  } else if (!quantity_of(oracle).has_rivals(target)) {
+    add_route_within(sums_in(oracle, target));
   } else {
     add_route_to(*label, box);
   }

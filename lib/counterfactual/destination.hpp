@@ -28,6 +28,7 @@ class Destination {
 
   /// Every point of the box that arrives takes one of these.
   [[nodiscard]] const std::vector<Route>& routes() const { return routes_; }
+  [[nodiscard]] std::size_t outputs() const { return oracle_.model().outputs(); }
   /// In the framework's own arithmetic.
   [[nodiscard]] bool holds(const Point& point) const {
     return escapes_.leaves_target(point) == leave_;

@@ -66,7 +66,7 @@ std::vector<Moves::Freedom> Moves::freedoms(const Theory& theory,
                                             const CounterfactualOptions& wanted) {
   std::vector<Freedom> all(theory.variable_count());
   const Term where = theory.simplify(wanted.where);
-  static_cast<void>(theory.box_of(where));  // Throws if no row satisfies it.
+  theory.require_satisfiable(where);
   for (const Condition& condition : where)
     all[theory.variable_of(condition.feature)].condition = condition;
   const auto ordered = [&](std::size_t feature) -> Freedom& {

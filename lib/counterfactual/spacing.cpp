@@ -89,15 +89,10 @@ double TypedNumbers::first_in(Interval values, int sign) const {
 std::vector<double> scales(const Oracle& oracle, std::span<const Row> data) {
   const Model& model = oracle.model();
   const Theory& theory = oracle.compiled().theory;
-  std::vector<Interval> seen(model.features().size(), {infinity, -infinity});
   for (const Row& row : data) {
-    if (row.size() != seen.size()) validate_row(model, row);
-    for (std::size_t feature = 0; feature < row.size(); ++feature) {
-      if (!std::isfinite(round_input(model, row[feature]))) continue;
-      seen[feature] = {std::min(seen[feature].lo, row[feature]),
-                       std::max(seen[feature].hi, row[feature])};
-    }
+    if (row.size() != model.features().size()) validate_row(model, row);
   }
+  const std::vector<double> seen = spreads_in(model, data);
   std::vector<double> assumed(seen.size());
   for (const Assumption& assumption : oracle.options().domain.assumptions) {
     if (assumption.min && assumption.max)
@@ -109,7 +104,7 @@ std::vector<double> scales(const Oracle& oracle, std::span<const Row> data) {
     const Variable& variable = theory.variable(theory.variable_of(feature));
     if (variable.grid() == nullptr || model.features()[feature].kind == Feature::Kind::boolean)
       continue;
-    double& span = spans[feature] = seen[feature].hi - seen[feature].lo;
+    double& span = spans[feature] = seen[feature];
     if (!is_usable(span)) span = assumed[feature];
     if (!is_usable(span)) span = threshold_span(values_by_cell(variable, theory.forest()));
   }

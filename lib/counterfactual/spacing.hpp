@@ -4,12 +4,10 @@
 
 #include <vector>
 
+#include "model/features.hpp"
 #include "theory/theory.hpp"
 
 namespace bbxp {
-
-/// Frameworks set missing values apart with thresholds past this. They say nothing about the data.
-inline constexpr double far_out = 1e30;
 
 /// The least and the greatest value of each ordered cell.
 std::vector<Interval> values_by_cell(const Variable& variable, const Forest& forest);

@@ -4,7 +4,6 @@
 
 #include "difference/compiled.hpp"
 #include "model/arithmetic.hpp"
-#include "model/link.hpp"
 #include "queries/compiled.hpp"
 #include "queries/outputs.hpp"
 
@@ -46,7 +45,7 @@ Term Comparison::Compiled::joint_term(const Term& where) const {
   const Theory& own = oracle.compiled().theory;
   for (Term term : {effect.from, effect.to}) {
     term.insert(term.end(), where.begin(), where.end());
-    static_cast<void>(own.box_of(own.simplify(term)));
+    own.require_satisfiable(own.simplify(term));
   }
   return theory.simplify(pairing.term(where, effect.from, effect.to));
 }

@@ -39,8 +39,8 @@ DifferenceRange range(const Comparison& comparison, const Term& term, const Quer
 }
 
 std::vector<RankedEffect> rank_effects(const Oracle& oracle, const Term& term,
-                                       const QueryOptions& options,
-                                       const ComparisonOptions& comparison) {
+                                       const ComparisonOptions& comparison,
+                                       const QueryOptions& options) {
   const std::vector<std::size_t>& features = oracle.attributes();
   std::vector<RankedEffect> effects;
   QueryOptions each = options;

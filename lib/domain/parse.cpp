@@ -8,6 +8,7 @@
 
 #include "bbxp/domain_file.hpp"
 #include "domain/lexer.hpp"
+#include "model/features.hpp"
 #include "model/limits.hpp"
 #include "model/validate_domain.hpp"
 #include "table/labels.hpp"
@@ -23,12 +24,6 @@ namespace {
 constexpr std::size_t most_bytes = std::size_t{64} << 20;
 constexpr const char* plain_numbers = "Write numbers with a decimal point and no separators.";
 constexpr const char* quote_marks = "Put quotes around a name or label that holds any of :,{}=#.";
-
-std::vector<std::string> names_of(const Model& model) {
-  std::vector<std::string> names;
-  for (const Feature& feature : model.features()) names.push_back(feature.name);
-  return names;
-}
 
 class Parser {
  public:
@@ -236,7 +231,7 @@ class Parser {
 
   Lexer in_;
   Model model_;
-  std::vector<std::string> names_ = names_of(model_);
+  std::vector<std::string> names_ = names_of(model_.features());
   NameIndex index_{names_};
   std::vector<std::size_t> line_of_feature_ = std::vector<std::size_t>(names_.size());
   std::unordered_set<std::string> group_names_;

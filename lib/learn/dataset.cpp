@@ -120,8 +120,7 @@ class DatasetReader {
       if (column != target_ && named_by[column] != nullptr && !kinds[column]) continue;
       if (table_.has_header() && column != target_) {
         const std::string& name = table_.head()[column];
-        // pandas and R leave the index without a name, and pandas reads that back as "Unnamed: 0".
-        if (name.empty() || (name.starts_with("Unnamed: ") && !kinds[column])) {
+        if (name.empty() || (is_unnamed(name) && !kinds[column])) {
           notice_(fmt::format("column {} has no name, and is ignored.", column + 1));
           continue;
         }

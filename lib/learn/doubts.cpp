@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "learn/kinds.hpp"
 #include "model/arithmetic.hpp"
 #include "text/names.hpp"
 #include "text/quoting.hpp"
@@ -39,20 +40,6 @@ bool numbers_identify(const DataColumn& column) {
 }
 
 }  // namespace
-
-std::size_t count_distinct(const DataColumn& column, std::size_t most) {
-  std::unordered_set<double> seen;
-  for (const double value : column.values) {
-    if (!std::isnan(value)) seen.insert(value);
-    if (seen.size() > most) break;
-  }
-  return seen.size();
-}
-
-bool holds_whole_numbers(const DataColumn& column) {
-  return std::ranges::none_of(column.values,
-                              [](double value) { return value > std::floor(value); });
-}
 
 std::string doubt_about_labels(const std::vector<std::string>& labels) {
   std::unordered_map<std::string, const std::string*> seen;

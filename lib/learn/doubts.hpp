@@ -14,8 +14,4 @@ std::string doubt_about_feature(const DataColumn& column);
 /// The same for labels alone, such as those of a target.
 std::string doubt_about_labels(const std::vector<std::string>& labels);
 
-/// How many values a column holds, if they are few; otherwise `most` + 1.
-std::size_t count_distinct(const DataColumn& column, std::size_t most);
-bool holds_whole_numbers(const DataColumn& column);
-
 }  // namespace bbxp::learn

@@ -2,12 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
-#include "learn/doubts.hpp"
 #include "text/numbers.hpp"
 #include "text/sorting.hpp"
 
 namespace bbxp::learn {
+
+std::size_t count_distinct(const DataColumn& column, std::size_t most) {
+  std::unordered_set<double> seen;
+  for (const double value : column.values) {
+    if (!std::isnan(value)) seen.insert(value);
+    if (seen.size() > most) break;
+  }
+  return seen.size();
+}
+
+bool holds_whole_numbers(const DataColumn& column) {
+  return std::ranges::none_of(column.values,
+                              [](double value) { return value > std::floor(value); });
+}
 
 // A count that is seldom above 0 may hold only 0 and 1 by chance, and must still take a 2 later.
 bool holds_flags(const std::vector<double>& values) {

@@ -9,6 +9,10 @@
 
 namespace bbxp::learn {
 
+/// How many values a column holds, if they are few; otherwise `most` + 1.
+std::size_t count_distinct(const DataColumn& column, std::size_t most);
+bool holds_whole_numbers(const DataColumn& column);
+
 /// Whether a feature is Boolean.
 bool holds_flags(const std::vector<double>& values);
 /// Whether a target names two classes, as with 0 and 1, or -1 and 1.

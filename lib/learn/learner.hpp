@@ -41,7 +41,7 @@ struct Job {
   double share = 1;
 
   [[nodiscard]] std::size_t classes() const { return frame.classes.labels.size(); }
-  [[nodiscard]] std::size_t outputs() const { return classes() > 2 ? classes() : 1; }
+  [[nodiscard]] std::size_t outputs() const { return frame.base.size(); }
   [[nodiscard]] bool is_categorical(std::size_t feature) const {
     return frame.features[feature].kind == Feature::Kind::categorical;
   }

@@ -73,13 +73,12 @@ void write_indicator(LpWriter& lp, const std::string& indicator, double sign, In
 }
 
 /// The values of the framework's sum, which may begin with the base, that are in the target.
-Interval sums_in(const Oracle& oracle, const Target& target) {
-  if (const auto* interval = std::get_if<Interval>(&target)) return sums_within(oracle, *interval);
-  if (oracle.model().outputs() > 1) {
+Interval target_sums(const Oracle& oracle, const Target& target) {
+  if (quantity_of(oracle).has_rivals(target)) {
     throw Error("an LP file holds one output, and this model's class depends on several",
                 "Export an interval on one output's margin, with --output K --margin.");
   }
-  return sums_of_class(oracle, std::get<Class>(target));
+  return sums_in(oracle, target);
 }
 
 }  // namespace
@@ -90,7 +89,7 @@ void write_lp(std::ostream& out, const Oracle& oracle, const Term& term, const T
     throw Error("epsilon must be a positive number");
   }
   validate_target(oracle, target);
-  const Interval inside = sums_in(oracle, target);
+  const Interval inside = target_sums(oracle, target);
   const std::size_t output = oracle.options().output.value_or(0);
   const double start = start_of_sum(oracle.model(), output);
   const double step = options.epsilon / std::abs(scale_of(oracle.model()));
@@ -110,9 +109,7 @@ void write_lp(std::ostream& out, const Oracle& oracle, const Term& term, const T
 void write_lp(std::ostream& out, const Oracle& oracle, const Term& term, End end,
               const LpOptions& options) {
   const std::size_t output = chosen_output(oracle);
-  const bool rises_with_sum =
-      prediction_of_sum(oracle, output, -infinity) <= prediction_of_sum(oracle, output, infinity);
-  const bool rises_with_margin = rises_with_sum == (scale_of(oracle.model()) > 0);
+  const bool rises_with_margin = rises_with_sum(oracle, output) == (scale_of(oracle.model()) > 0);
   LpWriter lp(out);
   write_model(
       lp, oracle, output, term, options.formulation,

@@ -52,10 +52,16 @@ double apply_transform(const Transform& transform, double value) {
 
 }  // namespace
 
+double link_argument(const Ensemble& ensemble, double margin) {
+  const Precision precision = ensemble.arithmetic.output;
+  return round_to(precision,
+                  round_to(precision, margin / ensemble.link.divisor) * ensemble.link.slope);
+}
+
 double apply_link(const Ensemble& ensemble, double margin) {
   const auto round = [&](double number) { return round_to(ensemble.arithmetic.output, number); };
   const auto logistic = [&](double x) { return round(1 / round(1 + round(std::exp(-x)))); };
-  const double x = round(round(margin / ensemble.link.divisor) * ensemble.link.slope);
+  const double x = link_argument(ensemble, margin);
   switch (ensemble.link.function) {
     case Function::logistic:
       return ensemble.link.mirrored && x < 0 ? round(1 - logistic(-x)) : logistic(x);

@@ -13,6 +13,9 @@ namespace bbxp {
 /// Whether a prediction depends on the margins of the other outputs.
 bool couples_outputs(const Link& link);
 
+/// What the link's function is applied to.
+double link_argument(const Ensemble& ensemble, double margin);
+
 /// The link alone, if it couples no outputs. Monotone in the margin.
 double apply_link(const Ensemble& ensemble, double margin);
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "model/arithmetic.hpp"
+#include "model/features.hpp"
 
 namespace bbxp {
 namespace {
@@ -22,11 +23,10 @@ Interval near_the_thresholds(Interval values) {
   const auto reach = [](double end) {
     return std::max(std::abs(end) / 4, std::abs(end) > 0.49 || end == 0 ? 1.0 : 0.0);
   };
-  constexpr double far = 1e30;
-  const bool open_below = values.lo < -far && values.hi >= -far;
-  const bool open_above = values.hi > far && values.lo <= far;
+  const bool open_below = values.lo < -far_out && values.hi >= -far_out;
+  const bool open_above = values.hi > far_out && values.lo <= far_out;
   if (open_below && open_above) return {0, 0};
-  const auto tidy = [](double end) { return std::abs(end) < 1 / far ? 0.0 : end; };
+  const auto tidy = [](double end) { return std::abs(end) < 1 / far_out ? 0.0 : end; };
   if (open_below) return {values.hi - reach(tidy(values.hi)), values.hi};
   if (open_above) return {values.lo, values.lo + reach(tidy(values.lo))};
   return values;

@@ -4,7 +4,6 @@
 // characters that a terminal acts on.
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 

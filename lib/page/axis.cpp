@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/features.hpp"
 #include "notation/digits.hpp"
 #include "text/numbers.hpp"
 
 namespace bbxp::page {
 
 void Extent::add(double value) {
-  constexpr double huge = 1e30;
-  if (std::abs(value) < huge) span_ = {std::min(span_.lo, value), std::max(span_.hi, value)};
+  if (std::abs(value) < far_out) span_ = {std::min(span_.lo, value), std::max(span_.hi, value)};
 }
 
 Axis::Axis(const Extent& extent) {

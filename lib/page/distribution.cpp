@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "model/features.hpp"
 #include "queries/compiled.hpp"
 
 namespace bbxp::page {
@@ -26,7 +27,7 @@ std::vector<Column::Bar> bar_for_each_value(std::span<const double> sorted) {
 
 /// Far outliers would squeeze all else into one bar, so they count in the first or the last.
 Interval bulk_of(std::span<const double> sorted) {
-  const auto huge = [](double value) { return std::abs(value) >= 1e30; };
+  const auto huge = [](double value) { return std::abs(value) >= far_out; };
   while (sorted.size() > 1 && huge(sorted.front())) sorted = sorted.subspan(1);
   while (sorted.size() > 1 && huge(sorted.back())) sorted = sorted.first(sorted.size() - 1);
   const std::size_t tail = sorted.size() / 100;

@@ -7,7 +7,7 @@
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 #include "text/version.hpp"
-#include "theory/condition_parser.hpp"
+#include "theory/condition_text.hpp"
 
 namespace bbxp::page {
 namespace {
@@ -98,7 +98,7 @@ Markup value_chip(const Oracle& oracle, RowView row, std::size_t feature) {
 Markup condition_text(const Oracle& oracle, const Condition& condition, RowView row) {
   const std::string text = oracle.describe(condition, row);
   const std::string& name = oracle.features()[condition.feature].name;
-  const std::string spelled = (needs_quotes(name) || parse_number(name) ? quote(name) : name) + ' ';
+  const std::string spelled = name_text(name) + ' ';
   // Only a number and a comparison can come before the name.
   const std::size_t start = text.starts_with(spelled) ? 0 : text.find(' ', text.find(' ') + 1) + 1;
   const std::size_t size = spelled.size() - 1;

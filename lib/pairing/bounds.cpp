@@ -121,10 +121,8 @@ double Side::number(double sum) const {
 double Side::level(double sum) const {
   if (curve() == Curve::line) return number(sum);
   const Ensemble& ensemble = model.ensemble();
-  const auto round = [&](double value) { return round_to(ensemble.arithmetic.output, value); };
   const double raw = margin_of_sum(model, output, sum);
-  return std::copysign(1.0, stretch_of(*this)) *
-         round(round(raw / ensemble.link.divisor) * ensemble.link.slope);
+  return std::copysign(1.0, stretch_of(*this)) * link_argument(ensemble, raw);
 }
 
 double Side::slope() const { return model.ensemble().arithmetic.scale * gain_of(*this); }

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "model/arithmetic.hpp"
+#include "model/features.hpp"
 #include "text/names.hpp"
 #include "text/quoting.hpp"
 
@@ -48,8 +49,7 @@ std::vector<std::size_t> places_of_second(const Model& first, const Model& secon
     return places;
   }
 
-  Names names;
-  for (const Feature& feature : first.features()) names.push_back(feature.name);
+  const Names names = names_of(first.features());
   const NameIndex index(names);
   std::vector<bool> matched(count);
   std::array<Names, 2> alone;

@@ -1,7 +1,5 @@
 // What each kind of answer claims.
 
-#include <algorithm>
-
 #include "bbxp/certificate.hpp"
 #include "queries/outputs.hpp"
 
@@ -24,7 +22,7 @@ Example example_of(const DifferenceEnd& end, bool in_target) {
 Claim claim_of(const Oracle& oracle, RowView row, const Explanation& explanation) {
   return {.term = explanation.term,
           .target = explanation.target,
-          .holds = true,
+          .guarantees = true,
           .minimal = explanation.minimal,
           .examples = {example_of(oracle, row, explanation.target, explanation.prediction)}};
 }
@@ -32,7 +30,7 @@ Claim claim_of(const Oracle& oracle, RowView row, const Explanation& explanation
 Claim claim_of(const Range& range) {
   return {.term = range.term,
           .target = Interval{range.min.bound, range.max.bound},
-          .holds = true,
+          .guarantees = true,
           .examples = {{range.min.witness, true, range.min.value},
                        {range.max.witness, true, range.max.value}}};
 }
@@ -46,7 +44,7 @@ Claim claim_of(const Oracle& oracle, RowView row, const Range& range) {
 
 Claim claim_of(const Verdict& verdict) {
   Claim claim{
-      .term = verdict.term, .target = verdict.target, .holds = verdict.holds.value_or(false)};
+      .term = verdict.term, .target = verdict.target, .guarantees = verdict.holds.value_or(false)};
   if (verdict.witness) claim.examples.push_back({*verdict.witness, false});
   if (!verdict.holds)
     claim.left_out.emplace_back("a verdict, since a limit left the check undecided");
@@ -56,7 +54,7 @@ Claim claim_of(const Verdict& verdict) {
 Claim claim_of(const DifferenceRange& range) {
   return {.term = range.term,
           .target = Interval{range.min.bound, range.max.bound},
-          .holds = true,
+          .guarantees = true,
           .examples = {example_of(range.min, true), example_of(range.max, true)}};
 }
 
@@ -93,7 +91,8 @@ std::vector<Claim> claims_of(const Oracle& oracle, RowView row, const ConciseExp
   for (const std::vector<std::size_t>& features : result.all.sets) {
     Term term = oracle.keep(row, features);
     term.insert(term.end(), result.neighbourhood.begin(), result.neighbourhood.end());
-    claims.push_back({.term = term, .target = own.target, .holds = true, .examples = own.examples});
+    claims.push_back(
+        {.term = term, .target = own.target, .guarantees = true, .examples = own.examples});
   }
   if (result.witness) {
     claims.push_back({.term = oracle.keep_all_but(row, preferences.avoid),

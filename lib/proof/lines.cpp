@@ -133,7 +133,7 @@ void add_usage(const Usage& usage, Object& object) {
                   .text());
 }
 
-std::string contrast_text(const Contrast& contrast) {
+std::string contrast_text(const ComparisonSetting& contrast) {
   Object object;
   object.with("kind", quote(checker::comparisons[static_cast<std::size_t>(contrast.kind)]))
       .flag("ratio", contrast.ratio)
@@ -182,12 +182,12 @@ std::string setting_line(const checker::SettingLine& line) {
 std::string claim_line(const checker::ClaimLine& line) {
   const Claim& claim = line.claim;
   Object object;
-  object.with("row", claim.row, whole)
+  object.with("row", claim.index, whole)
       .with("id", claim.id, quote)
       .with("offset", line.offset, number)
       .with("term", list(claim.term, condition_text))
       .with("target", target_text(claim.target))
-      .flag("holds", claim.holds)
+      .flag("holds", claim.guarantees)
       .flag("minimal", claim.minimal)
       .with("examples", claim.examples, example_text)
       .with("left_out", claim.left_out, quote);

@@ -26,7 +26,7 @@ Setting setting_of(const Oracle& oracle) {
 Setting setting_of(const Comparison& comparison, const std::string& name) {
   const Comparison::Compiled& compiled = comparison.compiled();
   const auto& [first, second] = compiled.pairing.sides;
-  Contrast contrast{compiled.kind, compiled.effect, {}, name, compiled.pairing.ratio};
+  ComparisonSetting contrast{compiled.kind, compiled.effect, {}, name, compiled.pairing.ratio};
   if (compiled.kind != Comparison::Kind::effect) contrast.second = second.model;
   const OracleOptions& options = compiled.options;
   return {first.model, options.domain, options.output, options.margin, contrast};
@@ -123,8 +123,8 @@ struct Prover::Shared {
   [[nodiscard]] Term simple_term(const Claim& claim) const {
     const Oracle& speaker = comparison ? comparison->oracle() : oracle;
     Term term = speaker.compiled().theory.simplify(claim.term);
-    static_cast<void>(oracle.compiled().theory.box_of(
-        comparison ? comparison->compiled().joint_term(term) : term));
+    oracle.compiled().theory.require_satisfiable(
+        comparison ? comparison->compiled().joint_term(term) : term);
     if (comparison && (claim.minimal || !std::holds_alternative<Interval>(claim.target)))
       throw Error("a claim about a comparison has an interval, and is not minimal");
     quantity_of(speaker).validate(claim.target);
@@ -164,12 +164,12 @@ Proof Prover::prove(const Claim& claim, const QueryOptions& options) const {
 
   Budget budget(options);
   std::optional<std::string> steps = "";
-  if (proven.holds) steps = prove_guarantee(ground, proven, budget, most_proof_bytes);
+  if (proven.guarantees) steps = prove_guarantee(ground, proven, budget, most_proof_bytes);
   if (!steps && std::holds_alternative<Interval>(proven.target)) {
     proven.minimal = false;
     steps = prove_wider(ground, proven, options);
   } else if (!steps) {
-    proven.holds = proven.minimal = false;
+    proven.guarantees = proven.minimal = false;
     proven.left_out.emplace_back("that every row stays in the class, whose proof was cut short");
   }
   if (proven.minimal) {

@@ -13,7 +13,6 @@ namespace {
 /// Sweeps end once one closes less than this share of the gap, but not before `least_sweeps`.
 constexpr double stall = 0.05;
 constexpr int least_sweeps = 3;
-constexpr int momentum = 12;
 /// Shifts are long to write, so they are worth a step only if they leave at most this share of
 /// cells.
 constexpr double most_kept = 0.5;
@@ -122,7 +121,7 @@ void Refuter::tighten(bool is_root) {
   // No row costs more than `cost_range`, so under that ceiling a sweep deletes nothing.
   Cost before = shifting_.bound();
   for (int sweeps = 1; before <= ceiling_ && budget_.has_time(); ++sweeps) {
-    if (sweeps > (is_root ? 2 : 1)) shifting_.extrapolate(cost_range, momentum);
+    if (sweeps > (is_root ? 2 : 1)) shifting_.extrapolate(cost_range, masks_.tuning().momentum);
     shifting_.sweep(cost_range, budget_);
     const Cost gain = shifting_.bound() - before;
     if (sweeps >= least_sweeps && gain <= stall * (ceiling_ - before)) return;

@@ -1,7 +1,5 @@
 #include "proof/witnesses.hpp"
 
-#include <algorithm>
-
 #include "queries/escapes.hpp"
 #include "queries/workbench.hpp"
 #include "text/quoting.hpp"

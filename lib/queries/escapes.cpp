@@ -1,6 +1,5 @@
 #include "queries/escapes.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <mutex>
 

@@ -19,10 +19,7 @@ double prediction_of(const Oracle& oracle, RowView row, const Point& point, cons
     const std::size_t output = chosen_output(oracle);
     return prediction_of_sum(oracle, output, sum_at(oracle, output, point));
   }
-  const Prediction prediction = oracle.model().predict(row);
-  const bool has_values = prediction.values.size() == prediction.margins.size();
-  return (has_values && !oracle.options().margin ? prediction.values
-                                                 : prediction.margins)[label->index];
+  return score_of_class(oracle, row, *label);
 }
 
 [[noreturn]] void fail_outside(const Oracle& oracle, RowView row, const Target& target) {

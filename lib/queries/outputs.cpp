@@ -4,6 +4,14 @@
 #include "queries/compiled.hpp"
 
 namespace bbxp {
+
+double score_of_class(const Oracle& oracle, RowView row, std::optional<Class> label) {
+  const Prediction prediction = oracle.model().predict(row);
+  const bool has_values = prediction.values.size() == prediction.margins.size();
+  const std::size_t index = label ? label->index : prediction.class_index.value();
+  return (has_values && !oracle.options().margin ? prediction.values : prediction.margins)[index];
+}
+
 double sum_at(const Oracle& oracle, std::size_t output, const Point& point) {
   const Forest& forest = oracle.compiled().theory.forest();
   const Precision precision = oracle.model().ensemble().arithmetic.sum;

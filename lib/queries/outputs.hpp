@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "bbxp/oracle.hpp"
+#include "model/arithmetic.hpp"
 #include "model/quantity.hpp"
 #include "theory/box.hpp"
 
@@ -25,15 +26,20 @@ inline double prediction_of_sum(const Oracle& oracle, std::size_t output, double
   return Quantity{oracle.model(), output, oracle.options().margin}.of_sum(sum);
 }
 
-inline Interval sums_within(const Oracle& oracle, const Interval& interval) {
-  return quantity_of(oracle).sums_in(interval);
+inline bool rises_with_sum(const Oracle& oracle, std::size_t output) {
+  return prediction_of_sum(oracle, output, -infinity) <=
+         prediction_of_sum(oracle, output, infinity);
 }
-inline Interval sums_of_class(const Oracle& oracle, Class label) {
-  return quantity_of(oracle).sums_in(label);
+
+inline Interval sums_in(const Oracle& oracle, const Target& target) {
+  return quantity_of(oracle).sums_in(target);
 }
 inline void validate_target(const Oracle& oracle, const Target& target) {
   quantity_of(oracle).validate(target);
 }
+
+/// For a class of a model with several outputs: its number, or else that of the row's own.
+double score_of_class(const Oracle& oracle, RowView row, std::optional<Class> label = {});
 
 double sum_at(const Oracle& oracle, std::size_t output, const Point& point);
 /// Rounded addition is monotone, so adding each tree's extremes in order bounds the sum exactly.

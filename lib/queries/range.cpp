@@ -99,10 +99,7 @@ Range range(Workbench& bench, const Term& term, RowView like, const QueryOptions
   if (!like.empty()) bench.witnesses = {theory.point_of(like)};
 
   // A negative scale or transform turns the greatest sum into the least prediction.
-  const int sign =
-      prediction_of_sum(oracle, output, -infinity) <= prediction_of_sum(oracle, output, infinity)
-          ? 1
-          : -1;
+  const int sign = rises_with_sum(oracle, output) ? 1 : -1;
   Extreme least(oracle, output, -sign);
   Extreme greatest(oracle, output, sign);
   const auto offer_starts = [&] {

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "model/arithmetic.hpp"
+#include "model/features.hpp"
 #include "model/limits.hpp"
 #include "model/usage.hpp"
 #include "model/validate.hpp"
@@ -143,7 +144,7 @@ Classes read_classes(const Json& entry) {
 class TreeReader {
  public:
   TreeReader(const Json& features, Ensemble& ensemble)
-      : ensemble_(ensemble), names_(features, "feature", names_of(ensemble.features)) {
+      : ensemble_(ensemble), names_(features, "feature", given_names(ensemble.features)) {
     const std::vector<Json> entries = features.items();
     for (std::size_t index = 0; index < entries.size(); ++index) {
       const std::vector<std::string>& labels = ensemble.features[index].labels;
@@ -176,10 +177,8 @@ class TreeReader {
   }
 
  private:
-  static std::vector<std::string> names_of(const std::vector<Feature>& features) {
-    std::vector<std::string> names;
-    names.reserve(features.size());
-    for (const Feature& feature : features) names.push_back(feature.name);
+  static std::vector<std::string> given_names(const std::vector<Feature>& features) {
+    std::vector<std::string> names = names_of(features);
     if (std::ranges::all_of(names, &std::string::empty)) names.clear();
     return names;
   }

@@ -151,7 +151,7 @@ std::string compared_claim_text(const Compared& compared, const Claim& claim, bo
   const std::string value = compared_quantity(compared);
   const std::string target = interval == Interval{} ? "any number" : exactly_within(interval);
   std::string text;
-  if (claim.holds) {
+  if (claim.guarantees) {
     const std::string monotone = monotone_claim(compared, interval, true);
     text = monotone.empty() ? fmt::format("The {} is {} ", value, target)
                             : 'T' + monotone.substr(1) + ", ";
@@ -162,7 +162,7 @@ std::string compared_claim_text(const Compared& compared, const Claim& claim, bo
   for (const Example& example : claim.examples) {
     const std::string number = example.prediction ? shortest(*example.prediction) : "";
     const std::string verdict = (example.in_target ? "" : "not ") + target;
-    text += claim.holds && example.in_target && example.prediction
+    text += claim.guarantees && example.in_target && example.prediction
                 ? fmt::format("It is {} here:\n\n", number)
                 : fmt::format("The {} is {}{} here:\n\n", value,
                               number.empty() ? "" : number + ", which is ",

@@ -46,8 +46,9 @@ std::string examples_text(const Finding& finding, bool in_target, const Subject&
   std::string text =
       fmt::format("The {} for {}", target_words(subject, claim.target, in_target ? "is" : "is not"),
                   is_one ? "this row" : "these rows");
-  if (claim.holds && in_target) text = is_one ? "This row is one" : "These rows are among them";
-  if (!claim.holds && !claim.term.empty()) {
+  if (claim.guarantees && in_target)
+    text = is_one ? "This row is one" : "These rows are among them";
+  if (!claim.guarantees && !claim.term.empty()) {
     text += fmt::format(", which {} {}", is_one ? "meets" : "meet",
                         conditions(subject, oracle, claim.term));
   } else {
@@ -60,7 +61,7 @@ std::string examples_text(const Finding& finding, bool in_target, const Subject&
 std::string plain_claim_text(const Finding& finding, const Subject& subject, const Oracle& oracle) {
   const Claim& claim = finding.claim;
   std::string text;
-  if (claim.holds) {
+  if (claim.guarantees) {
     text = fmt::format("The {} {}", target_words(subject, claim.target, "is"),
                        under_term(subject, oracle, claim.term));
     if (claim.minimal) text += "This is minimal: no condition can be dropped or loosened.\n";
@@ -76,7 +77,7 @@ std::string with_left_out(std::string text, const Claim& claim) {
   return text;
 }
 
-Comparison comparison_of(const Oracle& oracle, const Contrast& contrast) {
+Comparison comparison_of(const Oracle& oracle, const ComparisonSetting& contrast) {
   const ComparisonOptions options{.ratio = contrast.ratio};
   if (!contrast.second) return Comparison::effect(oracle, contrast.effect, options);
   return contrast.kind == Comparison::Kind::plus
@@ -119,14 +120,14 @@ std::string preface_of(const Finding& finding, const std::string& domain) {
 
 /// As for a check: false only if some row is shown to leave the target.
 std::optional<bool> guarantee_of(const Claim& claim) {
-  if (claim.holds) return true;
+  if (claim.guarantees) return true;
   return std::ranges::all_of(claim.examples, &Example::in_target) ? std::nullopt
                                                                   : std::optional(false);
 }
 
 std::string verdict_words(const Finding& finding) {
   if (!finding.verified) return fmt::format("NOT VERIFIED, since {}. It claims:", finding.fault);
-  if (finding.claim.holds) return "verified.";
+  if (finding.claim.guarantees) return "verified.";
   return guarantee_of(finding.claim).has_value() ? "verified as a counterexample, and no guarantee."
                                                  : "verified, but it is no guarantee.";
 }
@@ -148,8 +149,8 @@ std::string FindingWriter::add(const Finding& finding) {
   ++claims_;
   if (!finding.verified) ++rejected_;
   if (!finding.claim.left_out.empty()) ++partial_;
-  if (!finding.claim.holds) ++unguaranteed_;
-  Subject subject{.model = model, .output = output, .margin = margin, .index = finding.claim.row};
+  if (!finding.claim.guarantees) ++unguaranteed_;
+  Subject subject{.model = model, .output = output, .margin = margin, .index = finding.claim.index};
   if (comparison_) subject.margin = comparison_->margin();
   if (finding.claim.id) subject.id = *finding.claim.id;
   if (format_ == Format::json) return as_json(finding, subject, *oracle_);
@@ -249,7 +250,7 @@ std::string FindingWriter::as_csv(const Finding& finding, const Subject& subject
   const Subject bare{.model = plain};
   const Entry line =
       CsvLine(bare)
-          .add_if(claim.row.has_value(), "row", claim.row.value_or(0))
+          .add_if(claim.index.has_value(), "row", claim.index.value_or(0))
           .add_text("id", claim.id.value_or(""))
           .add("verified", finding.verified)
           .add_text("fault", finding.fault)

@@ -77,7 +77,7 @@ class FitReport {
                  return json::Object()
                      .add("name", quote(model_.features()[index].name))
                      .add("kind", quote(name_of(model_.features()[index].kind)))
-                     .add("missing", count(missing(index)))
+                     .add("missing_rows", count(missing(index)))
                      .add("importance", json::number(fit_.importances[index]))
                      .text();
                }));
@@ -95,7 +95,7 @@ class FitReport {
   }
 
   [[nodiscard]] std::string csv() const {
-    std::string text = "name,kind,missing,importance\n";
+    std::string text = "name,kind,missing_rows,importance\n";
     for (const std::size_t index : by_importance_) {
       const Feature& feature = model_.features()[index];
       text += fmt::format("{},{},{},{}\n", csv_cell(feature.name), name_of(feature.kind),

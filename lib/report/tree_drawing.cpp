@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 #include <vector>
 
@@ -12,7 +11,7 @@
 #include "notation/layout.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
-#include "theory/condition_parser.hpp"
+#include "theory/condition_text.hpp"
 
 namespace bbxp::report {
 namespace {
@@ -76,15 +75,10 @@ class TreeCaptions {
     return is_float ? shortest(static_cast<float>(value)) : shortest(value);
   }
 
-  static std::string spelled(const std::string& text) {
-    return needs_quotes(text) ? quote(text) : text;
-  }
-
   /// Of the rows that go left, as --where takes it.
   [[nodiscard]] std::string condition(const Node& split) const {
     const Feature& feature = model_.features()[split.feature];
-    const std::string name =
-        parse_number(feature.name) ? quote(feature.name) : spelled(feature.name);
+    const std::string name = name_text(feature.name);
     const bool is_categorical = feature.kind == Feature::Kind::categorical;
     const auto passes = [&](double value) { return goes_left(ensemble_, split, value); };
     if (is_categorical && split.categories.empty() && split.missing_goes_left) {
@@ -96,7 +90,7 @@ class TreeCaptions {
       labels.reserve(split.categories.size());
       for (const Code code : split.categories) {
         labels.push_back(feature.labels.empty() ? std::to_string(code)
-                                                : spelled(feature.labels[code]));
+                                                : label_text(feature.labels[code]));
       }
       text = fmt::format("{} in {{{}}}", name, fmt::join(labels, ", "));
     } else if (feature.kind == Feature::Kind::boolean && passes(0) && !passes(1)) {

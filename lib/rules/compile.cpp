@@ -56,7 +56,7 @@ void add_possible(const Oracle& oracle, const std::string& text, Term& term) {
   add_conditions(oracle, unwrapped(text), more);
   const Theory& theory = oracle.compiled().theory;
   more = theory.simplify(more);
-  static_cast<void>(theory.box_of(more));
+  theory.require_satisfiable(more);
   term = std::move(more);
 }
 
@@ -150,7 +150,7 @@ class Compiler {
       if (!rule.comparison) return;
       const Comparison comparison = rule.comparison();
       const Comparison::Compiled& compiled = comparison.compiled();
-      static_cast<void>(compiled.theory.box_of(compiled.joint_term(rule.where)));
+      compiled.theory.require_satisfiable(compiled.joint_term(rule.where));
     });
     return rule;
   }

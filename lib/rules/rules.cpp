@@ -2,7 +2,21 @@
 
 #include <utility>
 
+#include "model/limits.hpp"
+#include "rules/sha256.hpp"
+#include "text/files.hpp"
+
 namespace bbxp {
+
+Fingerprint fingerprint(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (std::filesystem::is_other(file, ignored)) {
+    throw Error({.file = file.string(),
+                 .cause = "a record cannot name the SHA-256 of a pipe or a device",
+                 .remedy = "Save it as a file."});
+  }
+  return {file.string(), sha256(read_file(file, limits::file_bytes))};
+}
 
 RulesError::RulesError(std::vector<Problem> problems)
     : Error(problems.at(0)), problems_(std::move(problems)) {}

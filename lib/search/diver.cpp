@@ -139,8 +139,10 @@ std::uint64_t Diver::dive(const Subproblem& root, const OpenNode& start, const C
   for (Start how = start.is_deep ? Start::cold : Start::warm;; how = Start::warm) {
     if (levels_.size() == depth) levels_.emplace_back();
     Level& level = levels_[depth];
-    Outcome outcome = nodes_ < last_node ? Outcome::closed : Outcome::stopped;
-    if (outcome == Outcome::closed && bound <= context.goal.ceiling() &&
+    const bool has_nodes_left = nodes_ < last_node;
+    // A box that fails one of the tests below is closed without a visit.
+    Outcome outcome = has_nodes_left ? Outcome::closed : Outcome::stopped;
+    if (has_nodes_left && bound <= context.goal.ceiling() &&
         (slab == nullptr || slab->narrow(first_))) {
       work += parent->segment_count + 1;
       restriction_.begin(*parent, first_);

@@ -20,6 +20,11 @@ const Forest::Node* widest_split(const Forest& forest, Weights weights, const Bo
   return widest == nullptr ? nullptr : reached.dividing_split(*widest);
 }
 
+void halve(const Forest& forest, const Forest::Node& split, Box& left, Box& right) {
+  forest.for_each_run(
+      split, [&](CellRange run, bool goes_left) { (goes_left ? right : left).remove(run); });
+}
+
 bool Goal::settle(const Forest& forest, const Box& box, Cost /*bound*/, Budget& budget) {
   Point point;
   for (std::vector<Box> stack{box}; !stack.empty();) {
@@ -40,8 +45,7 @@ bool Goal::settle(const Forest& forest, const Box& box, Cost /*bound*/, Budget& 
       continue;
     }
     Box other = top;
-    forest.for_each_run(*split,
-                        [&](CellRange run, bool left) { (left ? top : other).remove(run); });
+    halve(forest, *split, other, top);
     stack.push_back(std::move(other));
   }
   return true;

@@ -56,5 +56,8 @@ class Goal {
 /// A split of the tree whose leaves differ most in the box, among the goal's own trees if any do.
 /// Null if every tree is constant there.
 const Forest::Node* widest_split(const Forest& forest, Weights weights, const Box& box);
+/// Of two equal boxes, leaves the first with the cells that go left, and the second with the
+/// others.
+void halve(const Forest& forest, const Forest::Node& split, Box& left, Box& right);
 
 }  // namespace bbxp

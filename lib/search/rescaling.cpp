@@ -1,7 +1,6 @@
 #include "search/rescaling.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "search/diver.hpp"
 

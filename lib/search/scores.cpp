@@ -2,7 +2,6 @@
 #include "model/floats.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace bbxp {

@@ -23,11 +23,8 @@ ColumnMatcher::Indices ColumnMatcher::by_position(const Indices& carried) {
     if (may_be_data && head_is_data({columns.begin(), columns.begin() + std::ssize(names_)})) {
       table_.fail_as_data();
     }
-    // pandas and R leave the index without a name, and pandas reads that back as "Unnamed: 0".
     // Only the ends are cut, since dropping a column between two features would shift the rest.
-    const auto named = [&](std::size_t column) {
-      return !head_[column].empty() && !head_[column].starts_with("Unnamed: ");
-    };
+    const auto named = [&](std::size_t column) { return !is_unnamed(head_[column]); };
     columns.erase(columns.begin(), std::ranges::find_if(columns, named));
     while (!columns.empty() && !named(columns.back())) columns.pop_back();
   }

@@ -17,15 +17,9 @@ namespace {
 
 using Kind = Condition::Kind;
 
-std::string word(const std::string& text) { return needs_quotes(text) ? quote(text) : text; }
-
-std::string name_text(const std::string& name) {
-  return parse_number(name) ? quote(name) : word(name);
-}
-
 std::string category_text(const Theory& theory, std::size_t feature, Code code) {
   const std::optional<std::string> label = theory.label(feature, code);
-  return label ? word(*label) : std::to_string(code);
+  return label ? label_text(*label) : std::to_string(code);
 }
 
 std::string number_text(const Theory& theory, double rounded) {
@@ -117,6 +111,12 @@ bool mentions_missing(const Theory& theory, const Variable& variable, const Cond
 
 }  // namespace
 
+std::string label_text(const std::string& text) { return needs_quotes(text) ? quote(text) : text; }
+
+std::string name_text(const std::string& name) {
+  return parse_number(name) ? quote(name) : label_text(name);
+}
+
 std::string describe_condition(const Theory& theory, const Condition& given, RowView row) {
   const Variable& variable = theory.variable(theory.variable_of(given.feature));
   const Condition condition = with_shorter_list(theory, variable, theory.simplify({given})[0]);
@@ -143,7 +143,8 @@ std::string describe_value(const Theory& theory, RowView row, std::size_t featur
   if (variable.grid() == nullptr && variable.feature() == feature) {
     const double code = value ? *value : row[feature];
     if (std::abs(code) < limits::codes && code == std::trunc(code)) {
-      if (const auto label = theory.label(feature, static_cast<Code>(code))) return word(*label);
+      if (const auto label = theory.label(feature, static_cast<Code>(code)))
+        return label_text(*label);
     }
     if (!theory.features()[feature].labels.empty()) return "an unseen label";
   }

@@ -7,6 +7,10 @@
 
 namespace bbxp {
 
+/// As a condition has them: quoted if need be.
+std::string label_text(const std::string& text);
+std::string name_text(const std::string& name);
+
 /// Text that parse_condition() reads. See Oracle::describe().
 std::string describe_condition(const Theory& theory, const Condition& given, RowView row);
 

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "bbxp/error.hpp"
+#include "model/features.hpp"
 #include "table/spellings.hpp"
 #include "text/quoting.hpp"
 #include "theory/categorical_variable.hpp"
@@ -26,13 +27,6 @@ std::vector<Feature> features_and_groups(const Model& model, const Domain& domai
     if (group.dropped_label) feature.labels.push_back(*group.dropped_label);
   }
   return features;
-}
-
-std::vector<std::string> names_of(const std::vector<Feature>& features) {
-  std::vector<std::string> names;
-  names.reserve(features.size());
-  for (const Feature& feature : features) names.push_back(feature.name);
-  return names;
 }
 
 std::vector<std::vector<Category>> labels_of(const std::vector<Feature>& features,

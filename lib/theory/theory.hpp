@@ -48,6 +48,7 @@ class Theory {
   [[nodiscard]] Term simplify(const Term& term) const;
   /// The cells that a simplified term meets. Throws Error if no row satisfies it.
   [[nodiscard]] Box box_of(const Term& term) const;
+  void require_satisfiable(const Term& term) const { static_cast<void>(box_of(term)); }
   /// The simplified term of a box whose ordered cells are adjacent.
   [[nodiscard]] Term term_of(const Box& box) const;
 

@@ -83,7 +83,7 @@ Answer rank_all_effects(const Compiled& compiled, const Words& words, bool ratio
   const Term term = request::term_of(oracle, options.where);
   if (oracle.attributes().empty()) throw Error("the model has no features");
   const QueryOptions query = watch.watched(options.query);
-  const std::vector<RankedEffect> effects = rank_effects(oracle, term, query, {.ratio = ratio});
+  const std::vector<RankedEffect> effects = rank_effects(oracle, term, {.ratio = ratio}, query);
   with_certificate(options, watch, [&](const AddProof& add) {
     if (!add) return;
     for (const auto& [feature, found] : effects) {

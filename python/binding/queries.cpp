@@ -65,7 +65,7 @@ std::vector<Proof> proofs_of(const Prover& shared, const Case& about, std::vecto
   const Prover prover = offset ? shared.with_offset(*offset) : shared;
   std::vector<Proof> proofs;
   for (Claim& claim : claims) {
-    claim.row = about.index;
+    claim.index = about.index;
     claim.id = about.id;
     proofs.push_back(prove(prover, claim, answer));
   }

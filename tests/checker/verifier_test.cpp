@@ -157,7 +157,7 @@ TEST(Verifier, VersionOneStillVerifies) {
   EXPECT_TRUE(findings[0].claim.minimal);
   EXPECT_EQ(findings[0].setting.domain.groups.size(), 2);
   EXPECT_EQ(findings[1].claim.examples.size(), 2);
-  EXPECT_FALSE(findings[2].claim.holds);
+  EXPECT_FALSE(findings[2].claim.guarantees);
 }
 
 TEST(Verifier, ComparisonsOfVersionOneStillVerify) {
@@ -166,7 +166,7 @@ TEST(Verifier, ComparisonsOfVersionOneStillVerify) {
   verifier.add_second("opposed.json", load_model(model));
   std::vector<Comparison::Kind> kinds;
   while (const std::optional<Finding> finding = verifier.next()) {
-    EXPECT_TRUE(finding->verified && finding->claim.holds) << finding->fault;
+    EXPECT_TRUE(finding->verified && finding->claim.guarantees) << finding->fault;
     kinds.push_back(finding->setting.comparison.value().kind);
   }
   using enum Comparison::Kind;

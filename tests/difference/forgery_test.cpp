@@ -133,7 +133,7 @@ class Forgery {
     return Model(std::move(ensemble)).with_usage(model.usage());
   }
 
-  void judge(const Contrast& compared, const Claim& claim) const {
+  void judge(const ComparisonSetting& compared, const Claim& claim) const {
     const Oracle oracle(random_.model, random_.options);
     const BruteForce rows(random_);
     const EffectTruth effect{random_, oracle, compared.effect, claim.term};

@@ -80,7 +80,7 @@ struct Judge {
     EXPECT_TRUE(proof.complete && finding.verified) << finding.fault << '\n'
                                                     << proof.text.substr(0, 2000);
     EXPECT_EQ(finding.claim.target, claim.target);
-    EXPECT_EQ(finding.claim.holds, claim.holds);
+    EXPECT_EQ(finding.claim.guarantees, claim.guarantees);
   }
 
   void ends(const DifferenceRange& found, Interval truth) const {

@@ -47,7 +47,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   while (const auto finding =
              fuzz::unless_refused([&] { return verifier->next(); }).value_or(std::nullopt)) {
     if (!fuzz::unless_refused([&] { return writer.add(*finding); })) break;
-    if (!finding->verified || !finding->claim.holds) continue;
+    if (!finding->verified || !finding->claim.guarantees) continue;
     const auto holds = fuzz::unless_refused([&] { return search_confirms(*finding); });
     fuzz::require(holds.value_or(true), "a false claim is verified");
   }

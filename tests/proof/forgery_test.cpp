@@ -175,7 +175,7 @@ class Forgery {
 
   void judge(const Claim& claim) const {
     const BruteForce truth(random_);
-    if (claim.holds) truth.judge(claim.term, claim.target, {.holds = true});
+    if (claim.guarantees) truth.judge(claim.term, claim.target, {.holds = true});
     if (claim.minimal) truth.judge_minimality({.target = claim.target, .term = claim.term});
     for (const Example& example : claim.examples) {
       const BruteForce::Entry entry = truth.witness_under(claim.term, unrounded(example.row));

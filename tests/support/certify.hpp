@@ -38,7 +38,7 @@ inline void expect_certified(const Oracle& oracle, const std::vector<Claim>& cla
     EXPECT_TRUE(findings[index].verified) << findings[index].fault << '\n'
                                           << proofs[index].text.substr(0, 2000);
     EXPECT_EQ(findings[index].claim.target, claims[index].target);
-    EXPECT_EQ(findings[index].claim.holds, claims[index].holds);
+    EXPECT_EQ(findings[index].claim.guarantees, claims[index].guarantees);
     EXPECT_EQ(findings[index].claim.minimal, claims[index].minimal);
   }
 }

@@ -190,7 +190,7 @@ void preferences(const bbxp::Oracle& oracle, const bbxp::Row& row) {
   REQUIRE(why.all.complete && why.all.sets.size() == 1 &&
           why.all.in_all == Features{income, status});
   REQUIRE(why.all.in_none == Features{married} &&
-          bbxp::claims_of(oracle, row, why, wanted)[0].holds);
+          bbxp::claims_of(oracle, row, why, wanted)[0].guarantees);
 
   std::vector sections{bbxp::page_section(oracle, row, why)};
   sections[0].id = "Ada";
@@ -249,7 +249,7 @@ void comparisons(const bbxp::Oracle& oracle) {
   REQUIRE(verdict.holds == false && verdict.breach.value().value < verdict.interval.lo &&
           !verdict.worst);
   REQUIRE(bbxp::Prover(effect).prove(bbxp::claim_of(range)).complete &&
-          !bbxp::claim_of(verdict).holds);
+          !bbxp::claim_of(verdict).guarantees);
 
   const bbxp::RankedEffect greatest = bbxp::rank_effects(oracle).at(0);
   REQUIRE(greatest.feature == income && greatest.range.max.value == 2250);
@@ -268,7 +268,7 @@ void certificates(const bbxp::Oracle& oracle, const bbxp::Row& row) {
   writer.add(prover.prove(bbxp::claim_of(bbxp::range(oracle))));
   writer.add(prover.prove(bbxp::claim_of(bbxp::check(oracle, {}, enough))));
   writer.add(prover.with_offset(100).prove(
-      {.term = {}, .target = bbxp::Interval{0, 2600}, .holds = true}));
+      {.term = {}, .target = bbxp::Interval{0, 2600}, .guarantees = true}));
   writer.finish();
 
   bbxp::Verifier verifier(oracle.model(), file);
