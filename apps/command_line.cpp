@@ -98,6 +98,12 @@ void refuse_leftovers(const CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;
+    for (const CLI::App* command : app.get_subcommands({})) {
+      if ((word != "effects" && word != "rules") || !command->get_option_no_throw("--" + word))
+        continue;
+      throw Error(cite(word) + " is not a command",
+                  fmt::format("Use bbxp {} MODEL --{}.", command->get_name(), word));
+    }
     throw Error(
         cite(word) + " is not a command",
         fmt::format("Start with one of these: {}. See bbxp --help.", fmt::join(names, ", ")));

@@ -73,7 +73,12 @@ Status run_counterfactual(const CounterfactualFlags& own, const Options& options
                        return std::vector{claim_of(oracle, found, wanted)};
                      })}};
     if (own.as_rows) {
-      if (!found.witness) console.notice(fmt::format("none was found for row {}", record.index));
+      if (!found.witness) {
+        console.notice(
+            found.optimal
+                ? fmt::format("it is proven that row {} has none", record.index)
+                : fmt::format("a limit came before one was found for row {}", record.index));
+      }
       answer.entry = report::table_line(model, found.witness.value_or(Row()));
       carry_columns(options, record, model, answer.entry);
       return answer;

@@ -76,4 +76,10 @@ void add_conditions(const Oracle& oracle, std::string_view text, Term& term) {
   }
 }
 
+Term Oracle::parse_term(std::string_view text) const {
+  Term term;
+  add_conditions(*this, text, term);
+  return term;
+}
+
 }  // namespace bbxp

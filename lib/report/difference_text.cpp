@@ -241,7 +241,7 @@ Entry ranking_text(const Subject& subject, const Oracle& oracle, bool ratio,
     const Digits digits{max.value};
     const bool matters = max.first != max.second;
     lines.push_back({printable(oracle.features()[feature].name), digits.up(max.bound),
-                     digits.nearest(max.value),
+                     max.value == max.bound ? digits.up(max.value) : digits.nearest(max.value),
                      matters ? printable(oracle.describe(max.witness, feature)) : "",
                      matters ? printable(oracle.describe(max.other, feature)) : "",
                      range.within_noise ? "" : "*"});

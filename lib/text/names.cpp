@@ -33,6 +33,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }  // namespace
 
 std::string fold_name(std::string_view name) {
+  if (name.starts_with('\'') && name.find_first_of("=+-@") == 1) name.remove_prefix(1);
   utf8proc_uint8_t* mapped = nullptr;
   const auto size = utf8proc_map(
       reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name), &mapped,
@@ -53,8 +54,7 @@ NameIndex::NameIndex(std::span<const std::string> names) {
 std::span<const std::size_t> NameIndex::find(std::string_view name) const {
   if (const auto it = exact_.find(std::string(name)); it != exact_.end()) return it->second;
   if (const auto it = folded_.find(fold_name(name)); it != folded_.end()) return it->second;
-  const auto guarded = exact_.find(std::string(name.substr(name.starts_with('\'') ? 1 : 0)));
-  return guarded == exact_.end() ? std::span<const std::size_t>() : guarded->second;
+  return {};
 }
 
 std::string suggest_nearest(std::string_view mistyped, std::span<const std::string> names) {

@@ -9,11 +9,11 @@
 
 namespace bbxp {
 
-/// The same text for names that differ only in letter case or in spaces against underscores.
+/// The same text for names that differ only in letter case, in spaces against underscores, or in
+/// the apostrophe that keeps a spreadsheet from taking one for a formula.
 std::string fold_name(std::string_view name);
 
-/// Finds names exactly or, failing that, folded, or behind the apostrophe that guards them from
-/// spreadsheets.
+/// Finds names exactly or, failing that, folded.
 class NameIndex {
  public:
   explicit NameIndex(std::span<const std::string> names);

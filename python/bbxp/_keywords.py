@@ -171,6 +171,13 @@ _SWITCHES = {
     "pruning_path",
     "no_refit",
 }
+_NO_KEYWORDS = {
+    "rules": "Call rules().",
+    "effects": "Call effects().",
+    "row": "Give only that row.",
+    "as_rows": "Each new row is a result's `witness`.",
+    "format": "Use print(), to_dict() or to_frame() on the result.",
+}
 _COUNT_IS_OPTIONAL = {"all", "surrogates"}
 _REPEATABLE = {"where", "keep", "free", "avoid", "only_up", "only_down", "cutoff"} | {
     "ignore",
@@ -185,7 +192,8 @@ def given(keywords: Mapping[str, Any], known: Any, function: str) -> dict[str, A
     for name in keywords:
         if name not in known.__optional_keys__:
             nearest = _core.suggest_nearest(name, sorted(known.__optional_keys__))
-            raise TypeError(f"{function}() has no keyword {name!r}. {nearest}")
+            hint = _NO_KEYWORDS.get(name, nearest)
+            raise TypeError(f"{function}() has no keyword {name!r}. {hint}")
     return {name: value for name, value in keywords.items() if value is not None}
 
 

@@ -14,6 +14,8 @@ from ._running import run
 
 
 class Explanation(Query, WithTerm):
+    """It is false if it has no term, which only `avoid` can bring about."""
+
     prediction: float
     label: Label
     interval: list[float | None] | None
@@ -37,6 +39,9 @@ class Explanation(Query, WithTerm):
     data_rows: int
     coverage: float
     most_general: bool
+
+    def __bool__(self) -> bool:
+        return self._answer.term is not None
 
     def _lines(self) -> list[dict[str, Any]]:
         described = self._described() if self._answer.term is not None else []
@@ -132,6 +137,8 @@ class Effects(WithTerm):
 
 
 class Counterfactual(Query):
+    """It is true if a new row was found."""
+
     witness: Witness | None
     changed: list[str]
     prediction: float | None
@@ -144,6 +151,9 @@ class Counterfactual(Query):
     scales: dict[str, float]
     bound: float | None
     optimal: bool
+
+    def __bool__(self) -> bool:
+        return self.witness is not None
 
     def _lines(self) -> list[dict[str, Any]]:
         before, after = self._scope.named(self._row), self.witness or {}

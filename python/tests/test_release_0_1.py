@@ -83,6 +83,7 @@ def test_explanations(loan: bbxp.Explainer, tmp_path: Path) -> None:
     assert (best.sets, best.complete, best.in_none) == ([["income", "status"]], True, ["married"])
     assert (best.covered, best.data_rows, best.most_general) == (2, 3, True)
     assert (tmp_path / "page.html").exists()
+    assert best and not loan.explain(ADA, at_least=2000, avoid="income")
     near = loan.explain(ADA, at_least=2000, within=1, data=PEOPLE)
     assert (near.neighbourhood[0]["feature"], near.local_term[0]["feature"]) == ("income", "status")
 
@@ -126,6 +127,7 @@ def test_changes(loan: bbxp.Explainer) -> None:
     assert isinstance(found, bbxp.Counterfactual)
     assert (found.changed, found.prediction, found.optimal) == (["income"], 1500, True)
     assert (found.witness["income"], found.bound, found.scales) == (2000, 1, {"income": 3000})
+    assert found and not loan.counterfactual(ADA, at_least=9000)
     curve = loan.tradeoff(ADA, max_features=1, best=True)
     assert isinstance(curve, bbxp.Tradeoff)
     assert [(step.min, step.max) for step in curve.steps] == [(-100, 2500), (1500, 2250)]

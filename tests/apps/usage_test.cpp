@@ -109,5 +109,12 @@ TEST_F(Assumptions, AModelWithoutNamesTakesThemFromTheHeader) {
   }
 }
 
+using Verbs = Shell;
+
+TEST_F(Verbs, ThoseThatOnlyPythonHasPointToTheirFlags) {
+  EXPECT_THAT(refusal("bbxp effects m.json"), HasSubstr("Use bbxp range MODEL --effects."));
+  EXPECT_THAT(refusal("bbxp rules m.json"), HasSubstr("Use bbxp check MODEL --rules."));
+}
+
 }  // namespace
 }  // namespace bbxp::test

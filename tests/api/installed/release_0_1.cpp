@@ -125,6 +125,7 @@ void terms(const bbxp::Oracle& oracle, const bbxp::Row& row) {
                              .categories = {},
                              .missing = false};
   REQUIRE(oracle.parse("income > 2000") == rich && oracle.describe(rich) == "income > 2000");
+  REQUIRE(oracle.parse_term("income > 2000 and married = 1").size() == 2);
   REQUIRE(oracle.covers({rich}, row) && oracle.describe(row, status) == "self-employed");
   REQUIRE(oracle.label(status, 0) == "employed" && oracle.features().size() == 3);
   REQUIRE(oracle.attributes() == Features{income, status, married});
