@@ -32,6 +32,7 @@ if "--self-contained" in sys.argv:
         assert all(map(RUNTIME.match, outside)), outside
     files = importlib.metadata.files("bbxp") or []
     licences = " ".join(file.name for file in files if "third-party" in file.parts)
+    assert "LGPL-2.1" in licences
     for library in package.with_suffix(".libs").iterdir():
         assert library.name.partition("-")[0] in licences, library
 one: bbxp.Explanation = bbxp.Explainer(examples / "loan.json").explain(
