@@ -4,6 +4,7 @@
 #include <cmath>
 #include <unordered_set>
 
+#include "model/usage.hpp"
 #include "text/numbers.hpp"
 #include "text/sorting.hpp"
 
@@ -53,7 +54,7 @@ void make_categorical(DataColumn& column) {
 void reserve_code(DataColumn& column, std::optional<double> missing) {
   std::vector<std::string>& labels = column.feature.labels;
   const double code = missing.value_or(-1);
-  if (!(code >= 0 && code < static_cast<double>(labels.size())) || code != std::floor(code)) return;
+  if (!is_code_of(column.feature, code)) return;
   labels.insert(labels.begin() + static_cast<std::ptrdiff_t>(code), shortest(code + 0.0));
   for (double& value : column.values) {
     if (value >= code) ++value;

@@ -25,10 +25,13 @@ std::string to_text(const Transform& transform) {
   return std::string(transform_names.at(static_cast<std::size_t>(transform.function)));
 }
 
+bool is_code_of(const Feature& feature, double number) {
+  return number >= 0 && number < static_cast<double>(feature.labels.size()) &&
+         number == std::floor(number);
+}
+
 std::optional<std::string> lost_label(const Feature& feature, double missing) {
-  const bool is_code = missing >= 0 && missing < static_cast<double>(feature.labels.size()) &&
-                       missing == std::floor(missing);
-  if (!is_code) return {};
+  if (!is_code_of(feature, missing)) return {};
   const std::string& label = feature.labels[static_cast<std::size_t>(missing)];
   if (parse_number(label) == missing) return {};
   return fmt::format("{} is to mean missing, and is also the code of the label {} of {}", missing,

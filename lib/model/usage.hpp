@@ -21,6 +21,9 @@ std::string to_text(const Transform& transform);
 /// Throws Error if the two disagree, or if the result is not valid for the ensemble.
 Usage with_own(const Ensemble& ensemble, Usage given);
 
+/// Whether the number is the code of one of the feature's labels.
+bool is_code_of(const Feature& feature, double number);
+
 /// A model takes the code of a category for missing like any other number. If a label is lost so,
 /// this says which.
 std::optional<std::string> lost_label(const Feature& feature, double missing);

@@ -25,6 +25,11 @@ double finite(const Json& value) {
   return value.f64();
 }
 
+/// It is infinite only in words.
+double threshold(const Json& value) {
+  return value.is_string() ? value.f64_or_infinite() : finite(value);
+}
+
 // Each of these leaves `target` at its default if the key is absent.
 
 void read(const Json& object, std::string_view key, bool& target) {
@@ -136,7 +141,7 @@ Classes read_classes(const Json& entry) {
   Classes classes;
   set_labels(classes, entry["labels"].items());
   read(entry, "label_type", native::label_types, classes.label_type);
-  if (const auto value = entry.find("threshold")) classes.threshold = value->f64_or_infinite();
+  if (const auto value = entry.find("threshold")) classes.threshold = threshold(*value);
   read(entry, "by_margin", classes.by_margin);
   return classes;
 }
@@ -232,7 +237,7 @@ class TreeReader {
     }
     compared_ = true;
     ensemble_.arithmetic.test = comparison;
-    split.threshold = entry[test].f64_or_infinite();
+    split.threshold = threshold(entry[test]);
     return test.starts_with('<');
   }
 
@@ -253,7 +258,7 @@ Ensemble read_native(const Json& root) {
   root.allow_keys({"bbxp_model", "origin", "features", "base", "arithmetic", "link", "classes",
                    "missing", "transform", "trees"});
   Ensemble ensemble{.link = read_link(root), .transform = read_transform(root)};
-  if (const auto value = root.find("missing")) ensemble.missing = value->f64_or_infinite();
+  if (const auto value = root.find("missing")) ensemble.missing = threshold(*value);
   if (const auto origin = root.find("origin")) ensemble.origin = origin->string();
   const std::vector<Json> features = root["features"].items();
   check_count("features", features.size(), limits::features);

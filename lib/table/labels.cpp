@@ -5,6 +5,7 @@
 
 #include "table/decimal_marks.hpp"
 #include "table/spellings.hpp"
+#include "text/names.hpp"
 #include "text/numbers.hpp"
 
 namespace bbxp {
@@ -36,9 +37,8 @@ std::optional<std::size_t> LabelIndex::find(std::string_view text) const {
   if (const auto it = value ? by_value_.find(*value) : by_value_.end(); it != by_value_.end()) {
     return it->second;
   }
-  // csv_cell() guards a label such as "+" from spreadsheets in this way.
-  const auto guarded = by_text_.find(std::string(text.substr(text.starts_with('\'') ? 1 : 0)));
-  return guarded == by_text_.end() ? std::nullopt : std::optional(guarded->second);
+  const std::string_view bare = unguarded(text);
+  return bare == text ? std::nullopt : find(bare);
 }
 
 }  // namespace bbxp

@@ -32,8 +32,15 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+std::string_view unguarded(std::string_view text) {
+  if (!text.starts_with('\'')) return text;
+  const std::size_t sign = text.find_first_of("=+-@");
+  const bool is_guard = sign < text.size() && sign == text.find_first_not_of(" \t\n", 1);
+  return text.substr(is_guard ? 1 : 0);
+}
+
 std::string fold_name(std::string_view name) {
-  if (name.starts_with('\'') && name.find_first_of("=+-@") == 1) name.remove_prefix(1);
+  name = unguarded(name);
   utf8proc_uint8_t* mapped = nullptr;
   const auto size = utf8proc_map(
       reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name), &mapped,

@@ -9,8 +9,11 @@
 
 namespace bbxp {
 
+/// Without the apostrophe that keeps a spreadsheet from taking a name or a label for a formula.
+std::string_view unguarded(std::string_view text);
+
 /// The same text for names that differ only in letter case, in spaces against underscores, or in
-/// the apostrophe that keeps a spreadsheet from taking one for a formula.
+/// that apostrophe.
 std::string fold_name(std::string_view name);
 
 /// Finds names exactly or, failing that, folded.

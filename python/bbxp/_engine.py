@@ -45,9 +45,9 @@ class Engine:
         self.name = name
         self.file = file
         self.token = uuid.uuid4().hex
-        self.reader = Reader(saved.with_usage(usage), habits)
-        self.compilations = 0
         self._used = saved.with_usage(usage)
+        self.reader = Reader(self._used, habits)
+        self.compilations = 0
         self._lock = threading.Lock()
         self._compiled = lru_cache(MOST_COMPILED)(self._compile)
 

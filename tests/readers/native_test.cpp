@@ -130,6 +130,7 @@ TEST(NativeFormat, MistakesArePlacedAndExplained) {
   EXPECT_REFUSED(with(R"(l": 1)", R"(l": 1, "transform": {"function": "linear", "slope": 0})"),
                  "a slope that is not zero");
   EXPECT_REFUSED(with(R"(l": 1)", R"(l": 1, "transform": "linear")"), "needs its numbers");
+  EXPECT_REFUSED(with(R"("<=": 1000)", R"("<=": Infinity)"), "not finite");
   EXPECT_REFUSED(loan() + std::string(1, '\0'), "not valid JSON");
 }
 

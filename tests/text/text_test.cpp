@@ -104,5 +104,12 @@ TEST_F(Files, AreReplacedThroughALink) {
   EXPECT_EQ(read_file(file, 10), "new");
 }
 
+TEST(Names, LoseOnlyTheApostropheThatGuardsAFormula) {
+  EXPECT_EQ(unguarded("'+"), "+");
+  EXPECT_EQ(unguarded("' =x"), " =x");
+  for (const std::string_view text : {"'", "'s-Hertogenbosch", "+"})
+    EXPECT_EQ(unguarded(text), text);
+}
+
 }  // namespace
 }  // namespace bbxp
