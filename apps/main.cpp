@@ -1,10 +1,8 @@
-#include <tbb/global_control.h>
-
 #include <exception>
 #include <new>
-#include <optional>
 
 #include "command_line.hpp"
+#include "request/workers.hpp"
 
 namespace bbxp::cli {
 namespace {
@@ -16,11 +14,7 @@ Status run(int argc, const char* const* argv, Console& console) {
       console.print(request.reply);
       return Status::answered;
     }
-    // The library keeps to what TBB allows, which is one thread a core unless we say otherwise.
-    std::optional<tbb::global_control> allowance;
-    if (const unsigned threads = request.options.query.threads; threads > 1) {
-      allowance.emplace(tbb::global_control::max_allowed_parallelism, threads);
-    }
+    const Workers workers(request.options.query.threads);
     return request.action(request.options, console);
   } catch (const std::bad_alloc&) {
     console.error("out of memory");

@@ -12,7 +12,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
 nanobind_add_module(bbxp_python NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(bbxp_python PRIVATE bbxp fmt::fmt)
+target_link_libraries(bbxp_python PRIVATE bbxp fmt::fmt TBB::tbb)
 set_target_properties(bbxp_python PROPERTIES OUTPUT_NAME _core)
 # nanobind's own sources are not held to our warnings.
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)

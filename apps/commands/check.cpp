@@ -28,7 +28,7 @@ Status check_comparison(const CheckFlags& given, const Options& options, Console
                             const QueryOptions& query) {
     const DifferenceVerdict verdict = check(compared.comparison, term, *interval, query);
     return ComparisonAnswer{report::difference_verdict(options.format, compared, verdict),
-                            claim_of(verdict), status_of(verdict.holds)};
+                            claim_of(verdict), verdict.statistics, status_of(verdict.holds)};
   };
   return answer_comparison(given.comparison, options, console, question);
 }
@@ -63,7 +63,7 @@ Status run_check(const Options& options, Console& console) {
     return report::verdict(options.format, inputs.subject(inputs.model(), oracle.options().output),
                            oracle, verdict);
   });
-  certificate.add(oracle, [&] { return std::vector{claim_of(verdict)}; });
+  certificate.add(oracle, verdict.statistics, [&] { return std::vector{claim_of(verdict)}; });
   return certificate.finish(status_of(verdict.holds));
 }
 

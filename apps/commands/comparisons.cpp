@@ -73,7 +73,7 @@ Status answer_comparison(const ComparisonFlags& given, const Options& options, C
     answer = question(compared, term, query);
     return answer.entry;
   });
-  certificate.add(compared.comparison, second, answer.claim);
+  certificate.add(compared.comparison, second, answer.statistics, answer.claim);
   return certificate.finish(answer.status);
 }
 

@@ -37,6 +37,7 @@ void declare_comparison(Flags& flags, ComparisonFlags& given);
 struct ComparisonAnswer {
   report::Entry entry{};
   Claim claim{};
+  Statistics statistics{};
   Status status = Status::answered;
 };
 using ComparisonQuestion =

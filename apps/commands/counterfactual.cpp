@@ -69,9 +69,10 @@ Status run_counterfactual(const CounterfactualFlags& own, const Options& options
     const Oracle oracle = with_offset_of(shared, model);
     const Goal goal = goal_of(target, oracle, record.row);
     const Counterfactual found = counterfactual(oracle, record.row, goal.target, wanted, query);
-    RowAnswer answer{.after_printing = {certificate.prove(oracle, record, [&] {
-                       return std::vector{claim_of(oracle, found, wanted)};
-                     })}};
+    RowAnswer answer{
+        .after_printing = {certificate.prove(oracle, record, query, found.statistics, [&] {
+          return std::vector{claim_of(oracle, found, wanted)};
+        })}};
     if (own.as_rows) {
       if (!found.witness) {
         console.notice(

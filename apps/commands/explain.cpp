@@ -6,6 +6,7 @@
 #include "files/certificate_file.hpp"
 #include "files/explanation_page.hpp"
 #include "report/explanation.hpp"
+#include "request/limits.hpp"
 #include "request/preferences.hpp"
 #include "run/data_file.hpp"
 #include "run/inputs.hpp"
@@ -52,22 +53,25 @@ Status run_explain(const PreferenceFlags& wanted, const std::optional<std::strin
 
   std::atomic<bool> has_answered = false;
   std::atomic<bool> was_long = false;
-  Status status = page.answer_rows(inputs, [&](const Record& record, const Model& model,
-                                               const QueryOptions& query) {
-    const Oracle oracle = with_offset_of(shared, model);
-    const Goal goal = goal_of(options.target, oracle, record.row);
-    const ConciseExplanation result =
-        explain_concisely(oracle, record.row, goal.target, preferences, query);
-    has_answered = true;
-    if (result.exists == true && result.local_term.size() > most_easy_conditions) was_long = true;
-    const auto claims = [&] { return claims_of(oracle, record.row, result, preferences); };
-    return RowAnswer{.entry = report::explanation(
-                         options.format, inputs.subject(model, oracle.options().output, &record),
-                         oracle, {result, preferences, data_name, goal.below_cutoff}),
-                     .after_printing = {certificate.prove(oracle, record, claims),
-                                        page.section(record, oracle, result, goal.below_cutoff,
-                                                     query, certificate)}};
-  });
+  Status status = page.answer_rows(
+      inputs, [&](const Record& record, const Model& model, const QueryOptions& query) {
+        const Oracle oracle = with_offset_of(shared, model);
+        const Goal goal = goal_of(options.target, oracle, record.row);
+        const QueryOptions own = html_file ? limits_beside_page(query) : query;
+        const ConciseExplanation result =
+            explain_concisely(oracle, record.row, goal.target, preferences, own);
+        has_answered = true;
+        if (result.exists == true && result.local_term.size() > most_easy_conditions)
+          was_long = true;
+        const auto claims = [&] { return claims_of(oracle, record.row, result, preferences); };
+        return RowAnswer{
+            .entry = report::explanation(
+                options.format, inputs.subject(model, oracle.options().output, &record), oracle,
+                {result, preferences, data_name, goal.below_cutoff}),
+            .after_printing = {
+                certificate.prove(oracle, record, own, result.explanation.statistics, claims),
+                page.section(record, oracle, result, goal.below_cutoff, query, certificate)}};
+      });
   status = certificate.finish(status);
 
   if (options.format != report::Format::text) return status;

@@ -12,6 +12,7 @@
 #include "files/certificate_file.hpp"
 #include "notation/digits.hpp"
 #include "notation/wording.hpp"
+#include "request/limits.hpp"
 #include "terminal/line_editor.hpp"
 #include "text/quoting.hpp"
 
@@ -40,7 +41,7 @@ class Conversation {
   /// For one step. A slow one gives its bounds first, and again ever more rarely.
   QueryOptions query() {
     step_cancelled = false;
-    QueryOptions query = options_.query;
+    QueryOptions query = limits_of_search(options_);
     query.cancel = on_terminal_ ? &step_cancelled : &Console::stop();
     step_began_ = Clock::now();
     bounds_due_ = first_bounds;
@@ -59,7 +60,8 @@ class Conversation {
       print((is_first_ ? entry.heading : "") + (echoes ? "\n> " + printable(line) + '\n' : "") +
             entry.body);
       is_first_ = false;
-      certificate_.add(oracle_, [&] { return dialogue.claims(); });
+      const std::chrono::duration<double> spent = Clock::now() - step_began_;
+      certificate_.add(oracle_, {.seconds = spent.count()}, [&] { return dialogue.claims(); });
     } catch (const Error& error) {
       console_.error(place.empty() ? error.what() : place + ": " + error.what());
       if (!on_terminal_) status_ = Status::bad_input;

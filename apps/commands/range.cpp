@@ -33,7 +33,8 @@ Status range_of_each(bool ratio, const Options& options, Console& console) {
   // Each feature is paired again, since all the pairings together could fill the memory.
   for (std::size_t index = 0; certificate.is_wanted() && index < effects.size(); ++index) {
     const auto& [feature, found] = effects[index];
-    certificate.add(Comparison::effect(oracle, {{feature}}, {.ratio = ratio}), "", claim_of(found));
+    certificate.add(Comparison::effect(oracle, {{feature}}, {.ratio = ratio}), "", found.statistics,
+                    claim_of(found));
   }
   return certificate.finish(Status::answered);
 }
@@ -43,7 +44,7 @@ Status range_of_comparison(const ComparisonFlags& given, const Options& options,
                             const QueryOptions& query) {
     const DifferenceRange found = range(compared.comparison, term, query);
     return ComparisonAnswer{report::difference_range(options.format, compared, found),
-                            claim_of(found)};
+                            claim_of(found), found.statistics};
   };
   return answer_comparison(given, options, console, question);
 }
@@ -67,16 +68,17 @@ Status run_range(const Options& options, Console& console) {
       return report::range(options.format, inputs.subject(inputs.model(), output), shared, found,
                            {});
     });
-    certificate.add(shared, [&] { return std::vector{claim_of(found)}; });
+    certificate.add(shared, found.statistics, [&] { return std::vector{claim_of(found)}; });
     return certificate.finish(Status::answered);
   }
   const auto answer = [&](const Record& record, const Model& model, const QueryOptions& query) {
     const Oracle oracle = with_offset_of(shared, model);
     const Range found = range(oracle, flags.term(oracle, record.row), record.row, query);
     const auto claims = [&] { return std::vector{claim_of(oracle, record.row, found)}; };
-    return RowAnswer{.entry = report::range(options.format, inputs.subject(model, output, &record),
-                                            oracle, found, flags.freed()),
-                     .after_printing = {certificate.prove(oracle, record, claims)}};
+    return RowAnswer{
+        .entry = report::range(options.format, inputs.subject(model, output, &record), oracle,
+                               found, flags.freed()),
+        .after_printing = {certificate.prove(oracle, record, query, found.statistics, claims)}};
   };
   return certificate.finish(answer_rows(inputs, console, answer));
 }

@@ -21,8 +21,9 @@ Status run_tradeoff(const TradeoffOptions& wanted, const Options& options, Conso
     return RowAnswer{
         .entry = report::tradeoff(
             options.format, inputs.subject(model, oracle.options().output, &record), oracle, found),
-        .after_printing = {certificate.prove(
-            oracle, record, [&] { return claims_of(oracle, record.row, found); })}};
+        .after_printing = {certificate.prove(oracle, record, query, found.statistics, [&] {
+          return claims_of(oracle, record.row, found);
+        })}};
   };
   return certificate.finish(answer_rows(inputs, console, answer));
 }

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 CertificateFile::CertificateFile(const Options& options, Console& console,
                                  std::vector<std::string> others)
-    : options_(options), console_(console), query_(limits_of_proofs(options.query, out_of_time_)) {
+    : options_(options), console_(console) {
   if (!is_wanted()) return;
   require_writable("--certificate", *options.certificate_file, options, std::move(others));
   // Rows hold the console themselves, and a run that only waits for one must be free to end.
@@ -27,7 +27,7 @@ CertificateFile::CertificateFile(const Options& options, Console& console,
   // After Ctrl-C, the answers that are finished still deserve their proofs, if those are quick.
   grace_ = std::jthread([this](const std::stop_token& over) {
     constexpr std::chrono::milliseconds tick{10};
-    for (auto left = 200 * tick; left.count() > 0; std::this_thread::sleep_for(tick)) {
+    for (auto left = 30 * tick; left.count() > 0; std::this_thread::sleep_for(tick)) {
       if (over.stop_requested()) return;
       if (Console::stop()) left -= tick;
     }
@@ -44,6 +44,7 @@ CertificateFile::~CertificateFile() {
 }
 
 std::function<void()> CertificateFile::prove(const Oracle& oracle, const Record& record,
+                                             const QueryOptions& search, const Statistics& used,
                                              const Claims& claims) {
   if (!is_wanted()) return {};
   std::vector<Claim> named = claims();
@@ -51,73 +52,91 @@ std::function<void()> CertificateFile::prove(const Oracle& oracle, const Record&
     claim.index = record.index;
     if (options_.id_column) claim.id = record.carried.front();
   }
-  return [this, proofs = proofs_of(oracle, named)] { write(proofs); };
+  return [this, proofs = prove_all(prover_for(oracle), named, search, used, out_of_time_)] {
+    write(proofs);
+  };
 }
 
-void CertificateFile::add(const Oracle& oracle, const Claims& claims) {
-  if (!is_wanted()) return;
-  write(proofs_of(oracle, claims()));
+void CertificateFile::add(const Oracle& oracle, const Statistics& used, const Claims& claims) {
+  if (is_wanted()) prove_and_write(prover_for(oracle), used, claims());
 }
 
 void CertificateFile::add(const Comparison& comparison, const std::string& second,
-                          const Claim& claim) {
-  if (!is_wanted()) return;
-  write({Prover(comparison, second).prove(claim, query_)});
+                          const Statistics& used, const Claim& claim) {
+  if (is_wanted()) prove_and_write(Prover(comparison, second), used, {claim});
 }
 
 void CertificateFile::add(const Rule& rule, const RuleVerdict& verdict) {
   if (!is_wanted()) return;
   // Plain rules share their oracles, and so their provers.
-  const Prover prover = rule.comparison ? Prover(rule) : prover_for(rule.oracle);
-  write({prover.prove(claim_of(rule, verdict), query_)});
+  prove_and_write(rule.comparison ? Prover(rule) : prover_for(rule.oracle), statistics_of(verdict),
+                  {claim_of(rule, verdict)});
 }
 
 Status CertificateFile::finish(Status status) {
   if (!is_wanted()) return status;
-  if (!writer_)
-    console_.notice(*options_.certificate_file + " is not written, as there is no answer");
+  if (!writer_) {
+    console_.notice(*options_.certificate_file + " is not written, as there is no " +
+                    (absent_ > 0 ? "proof" : "answer"));
+  }
   close();
-  if (weakened_ == 0) return status;
-  console_.notice(fmt::format(
-      "the proof of {} was cut short, so the certificate claims less than the answer. bbxp verify "
-      "says what it leaves out.",
-      report::counted(weakened_, "claim")));
+  if (weakened_ + absent_ == 0) return status;
+  if (weakened_ > 0) {
+    console_.notice(
+        fmt::format("the proof of {} was cut short, so the certificate claims less than the "
+                    "answer. bbxp verify "
+                    "says what it leaves out.",
+                    report::counted(weakened_, "claim")));
+  }
+  if (absent_ > 0) {
+    console_.notice(
+        fmt::format("the certificate lacks {}, as a limit came before the proof could begin",
+                    report::counted(absent_, "claim")));
+  }
   return status == Status::answered ? Status::undecided : status;
 }
 
 Prover CertificateFile::prover_for(const Oracle& oracle) {
   const std::lock_guard lock(mutex_);
-  if (compiled_ != &oracle.compiled()) prover_.emplace(oracle);
-  compiled_ = &oracle.compiled();
+  const auto known =
+      std::ranges::find(provers_, &oracle.compiled(), [](auto& one) { return one.first; });
+  if (known == provers_.end()) {
+    constexpr std::size_t most_provers = 2;
+    if (provers_.size() == most_provers) provers_.pop_back();
+    provers_.emplace_front(&oracle.compiled(), oracle);
+  } else {
+    std::rotate(provers_.begin(), known, std::next(known));
+  }
+  const Prover& prover = provers_.front().second;
   const std::optional<double> offset = oracle.model().usage().offset;
-  return offset ? prover_->with_offset(*offset) : *prover_;
+  return offset ? prover.with_offset(*offset) : prover;
 }
 
-std::vector<Proof> CertificateFile::proofs_of(const Oracle& oracle,
-                                              const std::vector<Claim>& claims) {
-  const Prover prover = prover_for(oracle);
-  std::vector<Proof> proofs;
-  proofs.reserve(claims.size());
-  for (const Claim& claim : claims) proofs.push_back(prover.prove(claim, query_));
-  return proofs;
+void CertificateFile::prove_and_write(const Prover& prover, const Statistics& used,
+                                      const std::vector<Claim>& claims) {
+  write(prove_all(prover, claims, limits_of_search(options_), used, out_of_time_));
 }
 
 void CertificateFile::write(const std::vector<Proof>& proofs) {
-  if (!writer_) {
-    if (!hold_) hold_.emplace(console_);
-    // A new file is written in place, so that even a run that is killed leaves its proofs there.
-    target_ = draft_ = *options_.certificate_file;
-    if (std::error_code unknown; fs::is_regular_file(target_, unknown)) {
-      target_ = fs::canonical(target_);
-      draft_ = draft_beside(target_);
-    }
-    stream_ = create_file(draft_);
-    writer_.emplace(stream_, options_.load);
-  }
   for (const Proof& proof : proofs) {
+    if (!proof.setting) {
+      ++absent_;
+      continue;
+    }
+    if (!writer_) open();
     writer_->add(proof);
     if (!proof.complete) ++weakened_;
   }
+}
+
+void CertificateFile::open() {
+  if (!hold_) hold_.emplace(console_);
+  // A new file is written in place, so that even a run that is killed leaves its proofs there.
+  const fs::path target = *options_.certificate_file;
+  if (std::error_code unknown; fs::is_regular_file(target, unknown))
+    draft_.emplace(fs::canonical(target));
+  stream_ = create_file(draft_ ? draft_->path() : target);
+  writer_.emplace(stream_, options_.load);
 }
 
 void CertificateFile::close() {
@@ -125,7 +144,7 @@ void CertificateFile::close() {
   if (!writer || !stream_) return;
   writer->finish();
   stream_.close();
-  if (draft_ != target_) put_in_place(draft_, target_);
+  if (draft_) draft_->put_in_place();
 }
 
 }  // namespace bbxp::cli

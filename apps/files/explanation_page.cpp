@@ -40,19 +40,25 @@ std::function<void()> ExplanationPage::section(const Record& record, const Oracl
                                                CertificateFile& certificate) {
   if (!file_) return {};
   if (answered_ >= most_page_sections) return [this] { ++answered_; };
-  PageSection section = page_section(oracle, record.row, result, limits_of_page(query));
+  const QueryOptions limits = limits_of_page(query);
+  PageSection section = page_section(oracle, record.row, result, limits);
   section.index = record.index;
   if (options_.id_column) section.id = record.carried.front();
   section.below_cutoff = below_cutoff;
+  section.booleans = record.booleans;
   std::vector<std::function<void()>> proofs;
   if (certificate.is_wanted()) {
-    const Oracle of_number = page::tradeoff_oracle(oracle, result.explanation.target);
-    proofs = {certificate.prove(
-                  of_number, record,
-                  [&] { return claims_of(of_number, record.row, section.tradeoff.value()); }),
-              certificate.prove(oracle, record, [&] {
-                return std::vector{claim_of(oracle, section.counterfactual.value(), {})};
-              })};
+    const std::optional<Tradeoff>& steps = section.tradeoff;
+    const std::optional<Oracle> of_number =
+        steps ? page::tradeoff_oracle(oracle, result.explanation.target, limits) : std::nullopt;
+    if (steps && of_number) {
+      proofs.push_back(certificate.prove(*of_number, record, limits, steps->statistics, [&] {
+        return claims_of(*of_number, record.row, *steps);
+      }));
+    }
+    const Counterfactual& change = section.counterfactual.value();
+    proofs.push_back(certificate.prove(oracle, record, limits, change.statistics,
+                                       [&] { return std::vector{claim_of(oracle, change, {})}; }));
   }
   return [this, section = std::move(section), proofs = std::move(proofs)]() mutable {
     for (const auto& write_proofs : proofs) write_proofs();

@@ -59,10 +59,12 @@ Inputs::Inputs(const Options& options, const NoticeHandler& notice)
   } else {
     refuse_flags_for_rows(options);
     if (options.names_file) {
-      const TableOptions table{.by_position = options.by_position, .notice = notice};
+      const TableOptions table{
+          .by_position = options.by_position, .domain = domain_, .notice = notice};
       model_ = RowReader(*options.names_file, model_, table).model();
     }
   }
+  if (!model_.has_names() && !domain_.columns.empty()) model_ = model_.with_names(domain_.columns);
 }
 
 void Inputs::open_rows(const NoticeHandler& notice) {
@@ -146,6 +148,7 @@ report::Subject Inputs::subject(const Model& model, std::optional<std::size_t> o
   if (record) {
     subject.index = record->index;
     subject.row = record->row;
+    subject.booleans = record->booleans;
     if (options_.id_column) subject.id = record->carried.front();
   }
   return subject;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "bbxp/batch.hpp"
+#include "request/limits.hpp"
 
 namespace bbxp::cli {
 namespace {
@@ -25,7 +26,7 @@ void announce_rows(const Options& options, ProgressBar& bar) {
 }  // namespace
 
 QueryOptions watched(const Options& options, Console& console, std::size_t answer) {
-  QueryOptions query = options.query;
+  QueryOptions query = limits_of_search(options);
   query.cancel = &Console::stop();
   query.progress = [&console, answer](const Progress& progress) {
     console.progress([&](ProgressBar& bar) { bar.update(answer, progress); });

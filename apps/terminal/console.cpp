@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <exception>
 #include <iostream>
 #include <system_error>
 
@@ -25,6 +26,7 @@ constexpr auto silence_before_bar = 500ms;
 
 std::atomic<bool> stop_requested = false;
 std::atomic<bool> interrupted = false;
+Console* the_console = nullptr;
 
 void on_interrupt(int /*signal*/) {
   interrupted = true;
@@ -55,7 +57,22 @@ Console::Console()
   // A closed pipe and a file past its quota are then failed writes, like a full disk.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // TBB's own threads have no one to throw to, if memory runs out or a thread cannot start.
+  the_console = this;
+  std::set_terminate([] { the_console->give_up(); });
   watcher_ = std::jthread([this](const std::stop_token& token) { keep_watch(token); });
+}
+
+void Console::give_up() {
+  if (mutex_.try_lock()) flush();
+  try {
+    if (const std::exception_ptr thrown = std::current_exception()) std::rethrow_exception(thrown);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "bbxp: error: cannot go on (%s). Try fewer --threads, or more memory.\n",
+                 error.what());
+    std::_Exit(static_cast<int>(Status::bad_input));
+  }
+  std::abort();
 }
 
 const std::atomic<bool>& Console::stop() { return stop_requested; }

@@ -77,6 +77,7 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   void say(std::string_view prefix, std::string_view message);
+  [[noreturn]] void give_up();
   void keep_watch(const std::stop_token& token);
   // These need the mutex.
   void flush();

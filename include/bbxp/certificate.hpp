@@ -36,7 +36,9 @@ Claim claim_of(const Oracle& oracle, const Counterfactual& found,
                const CounterfactualOptions& wanted);
 
 struct Proof {
-  /// What is proven. After a limit it is weaker than what was asked, and `left_out` says how.
+  /// What is proven. After a limit it is weaker than what was asked, and `left_out` says how. If
+  /// the limit came before the prover was set up, it claims nothing, and a certificate leaves it
+  /// out.
   Claim claim{};
   bool complete = true;
   Statistics statistics{};
@@ -46,7 +48,8 @@ struct Proof {
   std::shared_ptr<const std::string> setting{};
 };
 
-/// Proves claims about an oracle, in a search of its own. Any threads may share one.
+/// Proves claims about an oracle, in a search of its own. Any threads may share one. The first
+/// proof sets it up, within its own limits.
 class Prover {
  public:
   explicit Prover(const Oracle& oracle);
@@ -63,8 +66,8 @@ class Prover {
   [[nodiscard]] Proof prove(const Claim& claim, const QueryOptions& options = {}) const;
 
  private:
-  struct Shared;
-  std::shared_ptr<const Shared> shared_;
+  class Shared;
+  std::shared_ptr<Shared> shared_;
   Oracle oracle_;
 };
 

@@ -31,7 +31,8 @@ struct ComparisonOptions {
 };
 
 /// Two sides, compiled for queries. It is immutable: copies are cheap, and threads may share one.
-/// Its value is worked out in doubles, from the number that each side's own framework gives.
+/// Its value is worked out in doubles, from the number that each side's own framework gives. The
+/// first query pairs the trees, within its limits, and throws Error if they grow too large.
 class Comparison {
  public:
   enum class Kind : std::uint8_t { effect, minus, plus };
@@ -104,6 +105,7 @@ DifferenceRange range(const Comparison& comparison, const Term& term = {},
                       const QueryOptions& options = {});
 
 /// The range of the effect of each attribute, the furthest reached first. Limits are for each one.
+/// After a cancellation, it leaves out those that it cannot reach in a moment.
 std::vector<RankedEffect> rank_effects(const Oracle& oracle, const Term& term = {},
                                        const ComparisonOptions& comparison = {},
                                        const QueryOptions& options = {});

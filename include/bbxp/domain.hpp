@@ -37,6 +37,8 @@ struct OneHotGroup {
 struct Domain {
   std::vector<Assumption> assumptions{};
   std::vector<OneHotGroup> groups{};
+  /// The names that its file gives to the model's features, if any. They assume nothing.
+  std::vector<std::string> columns{};
 
   [[nodiscard]] bool empty() const { return assumptions.empty() && groups.empty(); }
 };

@@ -21,6 +21,9 @@ struct Feature {
   enum class Kind : std::uint8_t { numerical, categorical, boolean };
   /// What becomes of a label that is not in `labels`. `other` fails every test.
   enum class Unseen : std::uint8_t { error, missing, other };
+  /// What a table's cells hold. `plain` is labels if there are any, and else numbers. With
+  /// `unknown`, a number could be a label that the file has lost, so tables are refused.
+  enum class Cells : std::uint8_t { plain, labels_or_codes, unknown };
 
   std::string name{};  ///< If all are empty, the model has no names.
   Kind kind = Kind::numerical;
@@ -28,6 +31,7 @@ struct Feature {
   LabelType label_type = LabelType::text;
   Unseen unseen = Unseen::error;
   bool never_missing = false;
+  Cells cells = Cells::plain;
 };
 
 /// A leaf, or a split on a threshold or, if its feature is categorical, on a set of categories.
@@ -65,6 +69,7 @@ struct Arithmetic {
   double scale = 1;
   bool offset_replaces_base = false;  ///< Otherwise an offset is added to the margin.
   Precision output = Precision::f64;  ///< Of the margin and of the link.
+  bool takes_offset = true;
 };
 
 /// From margins to predictions. The function's argument is `margin / divisor * slope`.

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "bbxp/error.hpp"
 #include "bbxp/model.hpp"
@@ -13,10 +14,22 @@ namespace bbxp {
 struct LoadOptions {
   /// After early stopping. `as_saved` is what the API that saved the file would use.
   enum class Trees : std::uint8_t { as_saved, all, best };
+  /// XGBoost rounds DART's trees in one way for a DMatrix, and in another when it predicts in
+  /// place, as its scikit-learn API does.
+  enum class Dart : std::uint8_t { as_saved, dmatrix, in_place };
+  /// With `unknown`, an ONNX file on which these versions disagree is refused.
+  enum class Onnxruntime : std::uint8_t { unknown, before_1_26, from_1_26 };
 
   Trees trees = Trees::as_saved;
   bool codes = false;  ///< Forget the labels, so that categories are the codes that trees test.
   NoticeHandler notice{};
+  Dart dart = Dart::as_saved;
+  Onnxruntime onnxruntime = Onnxruntime::unknown;
+  /// The features that were pandas categories, which a LightGBM file may leave in doubt.
+  std::vector<std::string> labelled{};
+  /// Gives LightGBM's labels to its categorical features in order or not at all, as the first
+  /// version of certificates did.
+  bool labels_in_order = false;
 };
 
 /// Reads a model in any supported format, which is recognised by content.

@@ -27,6 +27,7 @@ struct PageSection {
   std::optional<std::size_t> index{};  ///< Of the row in its table. By default, its place here.
   std::optional<std::string> id{};
   bool below_cutoff = false;  ///< The interval ends at the last double under a round number.
+  std::vector<std::size_t> booleans{};  ///< As in Record.
 };
 
 /// Adds to an explanation the trade-off, and the nearest counterfactual that leaves its target. The

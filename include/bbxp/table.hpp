@@ -29,9 +29,10 @@ struct Record {
   std::size_t index = 0;  ///< Among the data rows, from 0.
   std::size_t line = 0;   ///< In the file, from 1.
   Row row{};
-  std::vector<std::string> carried{};  ///< The cells of `carry`, then of `carry_numbers`.
-  std::optional<Problem> problem{};    ///< If set, `row` is empty. Later rows can still be read.
-  bool all_empty = false;              ///< The line has cells, and nothing in any of them.
+  std::vector<std::string> carried{};   ///< The cells of `carry`, then of `carry_numbers`.
+  std::optional<Problem> problem{};     ///< If set, `row` is empty. Later rows can still be read.
+  bool all_empty = false;               ///< The line has cells, and nothing in any of them.
+  std::vector<std::size_t> booleans{};  ///< The features whose cells say true or false.
 };
 
 /// Streams the rows of a CSV file, matched to a model's features.

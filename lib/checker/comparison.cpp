@@ -46,9 +46,9 @@ bool same_row(RowView first, RowView second) {
 
 }  // namespace
 
-Joint::Joint(const Setting& setting)
+Joint::Joint(const Setting& setting, const Deadline& deadline)
     : contrast_(setting.comparison.value()),
-      pairing_(pairing_of(setting)),
+      pairing_(pairing_of(setting).with_trees(deadline)),
       setting_{pairing_.joint, pairing_.domain} {}
 
 Term Joint::term_of(const Term& where) const {

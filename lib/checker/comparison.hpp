@@ -14,7 +14,7 @@ namespace bbxp::checker {
 class Joint {
  public:
   /// The setting has a comparison.
-  explicit Joint(const Setting& setting);
+  explicit Joint(const Setting& setting, const Deadline& deadline = {});
 
   /// Of the joint model, with all its outputs.
   [[nodiscard]] const Setting& setting() const { return setting_; }

@@ -23,7 +23,8 @@ std::vector<Run> common(std::span<const Run> some, std::span<const Run> others) 
 
 }  // namespace
 
-Forest::Forest(const Setting& setting, std::vector<Partition> partitions) {
+Forest::Forest(const Setting& setting, std::vector<Partition> partitions,
+               const Deadline& deadline) {
   add_variables(setting, std::move(partitions));
   std::vector<Branch> path;
   for (const Variable& variable : variables) {
@@ -34,7 +35,7 @@ Forest::Forest(const Setting& setting, std::vector<Partition> partitions) {
   for (std::uint32_t index = 0; index < plain.size(); ++index) {
     if (setting.output && plain[index].output != *setting.output) continue;
     trees.push_back({.index = index, .output = plain[index].output, .grain = infinity});
-    trees.back().root = add_node(plain[index], plain[index].nodes[0], path);
+    trees.back().root = add_node(plain[index], plain[index].nodes[0], path, deadline);
   }
 }
 
@@ -71,7 +72,8 @@ void Forest::add_variables(const Setting& setting, std::vector<Partition> partit
 }
 
 std::uint32_t Forest::add_node(const bbxp::Tree& tree, const bbxp::Node& node,
-                               std::vector<Branch>& path) {
+                               std::vector<Branch>& path, const Deadline& deadline) {
+  deadline.check(1 + node.categories.size());
   const std::uint32_t index = nodes.size();
   nodes.push_back({.value = node.value});
   if (node.is_leaf()) {
@@ -88,7 +90,7 @@ std::uint32_t Forest::add_node(const bbxp::Tree& tree, const bbxp::Node& node,
     Branch branch = path[variable] = {.first_run = static_cast<std::uint32_t>(runs.size()),
                                       .runs = static_cast<std::uint32_t>(cells.size())};
     runs.insert(runs.end(), cells.begin(), cells.end());
-    branch.node = add_node(tree, tree.nodes[side == 0 ? node.left : node.right], path);
+    branch.node = add_node(tree, tree.nodes[side == 0 ? node.left : node.right], path, deadline);
     nodes[index].branches[side] = branch;
   }
   path[variable] = above;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "checker/variable.hpp"
+#include "model/deadline.hpp"
 
 namespace bbxp::checker {
 
@@ -59,7 +60,7 @@ struct Forest {
   };
 
   /// Throws Error unless each feature is in exactly one partition. The setting must outlive this.
-  Forest(const Setting& setting, std::vector<Partition> partitions);
+  Forest(const Setting& setting, std::vector<Partition> partitions, const Deadline& deadline = {});
 
   /// Throws Error for a feature that has none.
   [[nodiscard]] std::uint32_t variable_named(std::size_t feature) const;
@@ -87,7 +88,8 @@ struct Forest {
 
  private:
   void add_variables(const Setting& setting, std::vector<Partition> partitions);
-  std::uint32_t add_node(const bbxp::Tree& tree, const bbxp::Node& node, std::vector<Branch>& path);
+  std::uint32_t add_node(const bbxp::Tree& tree, const bbxp::Node& node, std::vector<Branch>& path,
+                         const Deadline& deadline);
   void widen(const Box& box, const Node& node, Interval& leaves) const;
 
   std::vector<std::uint32_t> variable_of_feature_;

@@ -206,8 +206,21 @@ LoadOptions read_header(Json line) {
                              version.f64(), format_version),
                  "Use a newer bbxp.");
   }
-  line.allow_keys({"bbxp_certificate", "trees", "codes"});
-  return {line["trees"].choice<LoadOptions::Trees>(tree_choices), line["codes"].boolean()};
+  line.allow_keys({"bbxp_certificate", "trees", "codes", "dart", "onnxruntime", "labelled"});
+  LoadOptions load{.trees = line["trees"].choice<LoadOptions::Trees>(tree_choices),
+                   .codes = line["codes"].boolean(),
+                   .labelled = list_at(line, "labelled", text_in)};
+  if (version.f64() == 1) {
+    // It had none of these choices.
+    load.dart = LoadOptions::Dart::dmatrix;
+    load.onnxruntime = LoadOptions::Onnxruntime::before_1_26;
+    load.labels_in_order = true;
+  }
+  if (const auto dart = line.find("dart"))
+    load.dart = dart->choice<LoadOptions::Dart>(dart_choices);
+  if (const auto runtime = line.find("onnxruntime"))
+    load.onnxruntime = runtime->choice<LoadOptions::Onnxruntime>(onnxruntimes);
+  return load;
 }
 
 SettingLine read_setting(Json line, const Model& model, const Seconds& seconds) {

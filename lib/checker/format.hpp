@@ -18,12 +18,15 @@
 
 namespace bbxp::checker {
 
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 inline constexpr std::size_t longest_line = std::size_t{256} << 20;
 inline constexpr Cell most_cells = 1 << 24;
 
 // Each list is in the order of its enumeration.
 inline constexpr auto tree_choices = std::to_array<std::string_view>({"as_saved", "all", "best"});
+inline constexpr auto dart_choices =
+    std::to_array<std::string_view>({"as_saved", "dmatrix", "in-place"});
+inline constexpr auto onnxruntimes = std::to_array<std::string_view>({"unknown", "1.25", "1.26"});
 inline constexpr auto comparisons = std::to_array<std::string_view>({"effect", "minus", "plus"});
 
 /// The second models that a verifier was given, by name.

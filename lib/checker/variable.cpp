@@ -60,6 +60,9 @@ Variable::Variable(const Setting& setting, Partition partition, Cell first,
     for (const auto& [code, cell] : partition_.categories) codes_.push_back(code);
   }
   sort_unique(codes_);
+  if (input.kind != Feature::Kind::categorical) return;
+  for (const Code code : codes_for({})) ++codes_in_cell_[cell_of(code)];
+  cells_with_codes_ = meeting({});
 }
 
 Cell Variable::cell_of(double value) const {
@@ -95,6 +98,29 @@ void Variable::add_value(double value, std::vector<Run>& runs) const {
   runs.push_back({cell_of(value), cell_of(value) + 1});
 }
 
+/// It looks only at the split's own codes, which may be few of very many.
+void Variable::add_categories(const Node& split, bool left, std::vector<Run>& runs) const {
+  std::map<Cell, std::size_t> listed;
+  for (const Code code : split.categories) {
+    if (std::ranges::binary_search(codes_, code) && !std::isnan(round_input(model_, code)))
+      ++listed[cell_of(code)];
+  }
+  for (const auto& [cell, count] : listed) {
+    if (left) runs.push_back({cell, cell + 1});
+  }
+  if (left) return;
+  // A cell goes right if it has a code that the split does not list.
+  auto next = listed.begin();
+  for (Run rest : cells_with_codes_) {
+    for (; next != listed.end() && next->first < rest.end; ++next) {
+      if (next->second < codes_in_cell_.at(next->first)) continue;
+      if (rest.first < next->first) runs.push_back({rest.first, next->first});
+      rest.first = next->first + 1;
+    }
+    if (rest.first < rest.end) runs.push_back(rest);
+  }
+}
+
 std::vector<Run> Variable::meeting(const Condition& condition) const {
   if (grid_ ? !condition.categories.empty() : condition.lower || condition.upper)
     throw Error("a condition has bounds on categories, or categories of a number");
@@ -127,9 +153,13 @@ std::vector<Run> Variable::going(const Node& split, bool left) const {
       add_numbers(side, runs);
     }
   }
-  const auto member = std::ranges::find(members_, split.feature) - members_.begin();
-  for (const Code code : codes_for({})) {
-    if (goes(members_.empty() ? code : static_cast<Code>(code == member))) add_value(code, runs);
+  if (!codes_in_cell_.empty()) {
+    add_categories(split, left, runs);
+  } else {
+    const auto member = std::ranges::find(members_, split.feature) - members_.begin();
+    for (const Code code : codes_for({})) {
+      if (goes(members_.empty() ? code : static_cast<Code>(code == member))) add_value(code, runs);
+    }
   }
   if (may_be_missing_ && goes(missing_value)) add_value(missing_value, runs);
   return joined(std::move(runs));

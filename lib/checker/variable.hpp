@@ -61,6 +61,7 @@ class Variable {
   /// Every code, or one for each way that the splits and the condition can treat a code.
   [[nodiscard]] std::vector<Code> codes_for(const Condition& condition) const;
   void add_numbers(const Condition& condition, std::vector<Run>& runs) const;
+  void add_categories(const Node& split, bool left, std::vector<Run>& runs) const;
   void add_value(double value, std::vector<Run>& runs) const;
 
   const Model& model_;
@@ -71,6 +72,9 @@ class Variable {
   std::vector<Code> codes_;           // these codes,
   bool has_other_codes_ = false;      // and perhaps more.
   std::vector<std::size_t> members_;  // Of a group: code k says that member k is 1.
+  // Of a categorical feature.
+  std::map<Cell, std::size_t> codes_in_cell_;
+  std::vector<Run> cells_with_codes_;
 };
 
 }  // namespace bbxp::checker

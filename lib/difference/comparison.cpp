@@ -22,6 +22,24 @@ Comparison of_two_models(Comparison::Kind kind, const Oracle& oracle, const Mode
       Effect{}));
 }
 
+/// For the terms of two models. A tree for each feature sets its missing value apart, so that a
+/// condition's text always says whether it admits one.
+Oracle speaker_for(const Pairing& pairing) {
+  Ensemble ensemble = pairing.joint.ensemble();
+  const bool less = ensemble.arithmetic.test == Arithmetic::Test::less;
+  for (std::uint32_t feature = 0; feature < ensemble.features.size(); ++feature) {
+    const bool all_go_right = less || ensemble.features[feature].kind == Feature::Kind::categorical;
+    const Node split{.feature = feature,
+                     .threshold = less ? -infinity : infinity,
+                     .left = 1,
+                     .right = 2,
+                     .missing_goes_left = all_go_right};
+    ensemble.trees.push_back({{split, {.value = 0}, {.value = 1}}, Pairing::gap_output});
+  }
+  return Oracle(Model(std::move(ensemble)).with_usage(pairing.joint.usage()),
+                {pairing.domain, Pairing::gap_output});
+}
+
 }  // namespace
 
 Comparison::Compiled::Compiled(Kind given, Pairing paired, const Oracle& source, Effect change,
@@ -29,15 +47,47 @@ Comparison::Compiled::Compiled(Kind given, Pairing paired, const Oracle& source,
     : kind(given),
       pairing(std::move(paired)),
       options(source.options()),
-      oracle(kind == Kind::effect ? source
-                                  : Oracle(pairing.joint, {pairing.domain, Pairing::gap_output})),
+      oracle(kind == Kind::effect ? source : speaker_for(pairing)),
       effect(std::move(change)),
       theory(pairing.joint, pairing.domain, {}),
-      gap(pairing, theory.forest(), tuning) {
-  if (pairing.ratio && !pairing.is_moderate(extent(theory.forest().whole_box()))) {
+      gap(pairing, theory.forest(), tuning, {}) {
+  if (!pairing.ratio || pairing.is_moderate(whole_extent())) return;
+  // The domain may rule out the leaves that overflow, which only the paired trees can show.
+  if (!pairing.is_moderate(with_trees({})->whole_extent())) {
     throw Error("the predictions may overflow or underflow, so they have no ratio or product",
                 "Use --margin instead of --ratio.");
   }
+}
+
+Comparison::Compiled::Compiled(const Compiled& outline, const Deadline& deadline)
+    : kind(outline.kind),
+      pairing(outline.pairing.with_trees(deadline)),
+      options(outline.options),
+      oracle(outline.oracle),
+      effect(outline.effect),
+      theory(pairing.joint, pairing.domain, {}, deadline),
+      gap(pairing, theory.forest(), outline.gap.masks().tuning(), deadline) {}
+
+std::shared_ptr<const Comparison::Compiled> Comparison::Compiled::known_with_trees() const {
+  const std::lock_guard lock(mutex_);
+  return with_trees_;
+}
+
+std::shared_ptr<const Comparison::Compiled> Comparison::Compiled::with_trees(
+    const Deadline& deadline) const try {
+  if (auto known = known_with_trees()) return known;
+  // A query that waited for another's work could not keep its own limit.
+  auto made = std::make_shared<const Compiled>(*this, deadline);
+  const std::lock_guard lock(mutex_);
+  return with_trees_ = std::move(made);
+} catch (const Deadline::Passed&) {
+  return nullptr;
+}
+
+Extent Comparison::Compiled::whole_extent() const {
+  if (pairing.has_trees) return extent(theory.forest().whole_box());
+  const auto known = known_with_trees();
+  return known ? known->whole_extent() : pairing.extent_of_sides();
 }
 
 Term Comparison::Compiled::joint_term(const Term& where) const {
@@ -117,7 +167,7 @@ std::optional<Interval> ratio_within(const Comparison& comparison, const Interva
     side.margin = false;
     if (!side.has_log_link() || link.divisor != 1 || link.slope != 1) return {};
   }
-  Extent extent = compiled.extent(compiled.theory.forest().whole_box());
+  Extent extent = compiled.whole_extent();
   if (!linked.is_moderate(extent)) return {};
   // A value in doubles is within a last place of the real one.
   extent.gap = {margins.lo - std::abs(margins.lo) * 0x1p-52,

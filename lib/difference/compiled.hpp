@@ -1,15 +1,26 @@
 #pragma once
 
+#include <memory>
+#include <mutex>
+
 #include "bbxp/difference.hpp"
 #include "difference/guide.hpp"
 #include "theory/theory.hpp"
 
 namespace bbxp {
 
+/// A Comparison holds one without trees. The first query adds them, within its own limits.
 struct Comparison::Compiled {
   /// `source` is the oracle of the only model, or of the first.
   Compiled(Kind given, Pairing paired, const Oracle& source, Effect change,
            const Tuning& tuning = {});
+  /// The same with trees.
+  Compiled(const Compiled& outline, const Deadline& deadline);
+
+  /// The one with trees, or null if the deadline passes first.
+  [[nodiscard]] std::shared_ptr<const Compiled> with_trees(const Deadline& deadline) const;
+  /// Of all rows. It is tighter once a query has added the trees.
+  [[nodiscard]] Extent whole_extent() const;
 
   /// The term of the joint model for the rows that satisfy a term of `oracle`. It is simplified.
   [[nodiscard]] Term joint_term(const Term& where) const;
@@ -30,6 +41,12 @@ struct Comparison::Compiled {
   Effect effect;  ///< With simplified terms. It has no features for two models.
   Theory theory;  ///< Of the joint model.
   Guide gap;
+
+ private:
+  [[nodiscard]] std::shared_ptr<const Compiled> known_with_trees() const;
+
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const Compiled> with_trees_;
 };
 
 /// The ratio or the product of two models' predictions, if they have log links and their margins

@@ -43,11 +43,12 @@ Tilt Tilt::at(const Pairing& pairing, const std::array<double, 2>& sums) {
   return {lead > 0 ? 1U : 0U, useful_weights.contains(weight) ? weight : 0};
 }
 
-Guide::Guide(const Pairing& pairing, const Forest& forest, const Tuning& tuning, Tilt tilt)
+Guide::Guide(const Pairing& pairing, const Forest& forest, const Tuning& tuning,
+             const Deadline& deadline, Tilt tilt)
     : pairing_(pairing),
       tilt_(tilt),
       forest_(tilted(pairing, forest, tilt)),
-      masks_(forest_, pairing.joint.outputs(), Precision::f64, tuning) {}
+      masks_(forest_, pairing.joint.outputs(), Precision::f64, tuning, deadline) {}
 
 Estimate Guide::estimate(int sign) const {
   const Side& side = pairing_.sides[tilt_.side];

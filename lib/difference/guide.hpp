@@ -23,7 +23,8 @@ struct Tilt {
 class Guide {
  public:
   /// The forest is that of the joint model. The pairing must outlive this.
-  Guide(const Pairing& pairing, const Forest& forest, const Tuning& tuning, Tilt tilt = {});
+  Guide(const Pairing& pairing, const Forest& forest, const Tuning& tuning,
+        const Deadline& deadline, Tilt tilt = {});
   Guide(const Guide&) = delete;
   Guide& operator=(const Guide&) = delete;
 

@@ -6,15 +6,18 @@
 #include <utility>
 
 #include "difference/furthest.hpp"
+#include "model/quantity.hpp"
 #include "queries/compiled.hpp"
 
 namespace bbxp {
 
 Probe::Probe(const Comparison& comparison, const Term& where, const QueryOptions& options,
              bool first_only)
-    : compiled_(comparison.compiled()),
-      options_(options),
+    : options_(options),
       allowance_(options),
+      deadline_(options),
+      with_trees_(comparison.compiled().with_trees(deadline_)),
+      compiled_(with_trees_ ? *with_trees_ : comparison.compiled()),
       where_(compiled_.oracle.compiled().theory.simplify(where)),
       term_(compiled_.joint_term(where_)),
       box_(compiled_.theory.box_of(term_)),
@@ -27,14 +30,28 @@ void Probe::aim(int sign, double limit) {
 
 void Probe::run(Describe describe) {
   describe_ = std::move(describe);
+  if (!with_trees_) return bound_without_trees();
   const Side::Curve curve = compiled_.pairing.sides[0].curve();
   if (compiled_.follows_gap() || curve == Side::Curve::other)
     return search(compiled_.gap, ends_, 0);
   follow_tangents();
 }
 
+/// One row, and the extremes of each side's own trees.
+void Probe::bound_without_trees() {
+  const Extent extent = compiled_.pairing.extent_of_sides();
+  for (End& end : ends_) {
+    const double reached = rows_of(end).value;
+    end.has_witness = end.sign * reached > end.sign * end.value;
+    if (end.has_witness) end.value = reached;
+    end.bound =
+        end.sign * std::max(end.sign * end.value, compiled_.pairing.bound(extent, end.sign));
+    end.within_noise = end.bound == end.value;
+  }
+}
+
 /// Each round is longer than the last, and follows the tangent at the furthest row so far.
-void Probe::follow_tangents() {
+void Probe::follow_tangents() try {
   const Pairing& pairing = compiled_.pairing;
   const Tuning& tuning = compiled_.gap.masks().tuning();
   const auto is_open = [&](const End& end) {
@@ -46,13 +63,16 @@ void Probe::follow_tangents() {
     for (End& end : ends_) {
       const Tilt tilt = Tilt::at(pairing, compiled_.sums_at(end.row));
       if (tilt.weight > 0 && is_open(end)) {
-        search(Guide(pairing, compiled_.theory.forest(), tuning, tilt), {&end, 1}, nodes);
+        search(Guide(pairing, compiled_.theory.forest(), tuning, deadline_, tilt), {&end, 1},
+               nodes);
       }
       // A probability most often moves furthest across its centre, where the tangent is the gap.
       const bool needs_gap = tilt.weight == 0 || pairing.sides[0].curve() == Side::Curve::logistic;
       if (needs_gap && is_open(end)) search(compiled_.gap, {&end, 1}, 3 * nodes);
     }
   }
+} catch (const Deadline::Passed&) {
+  return;  // The ends hold what the earlier rounds found.
 }
 
 void Probe::search(const Guide& guide, std::span<End> ends, std::uint64_t nodes) {
@@ -118,11 +138,14 @@ void Probe::report(const Statistics& latest) {
 
 DifferenceEnd Probe::rows_of(const End& end) const {
   const Pairing& pairing = compiled_.pairing;
-  const std::array<double, 2> sums = compiled_.sums_at(end.row);
-  DifferenceEnd rows{.bound = end.bound,
-                     .witness = compiled_.theory.row_of(end.row, term_),
-                     .first = pairing.sides[0].number(sums[0]),
-                     .second = pairing.sides[1].number(sums[1])};
+  DifferenceEnd rows{.bound = end.bound, .witness = compiled_.theory.row_of(end.row, term_)};
+  const auto number = [&](std::size_t index) {
+    const Side& side = pairing.sides[index];
+    return Quantity{side.model, side.output, side.margin}.of_row(
+        pairing.row_of(index, rows.witness));
+  };
+  rows.first = number(0);
+  rows.second = number(1);
   rows.value = pairing.value(rows.first, rows.second);
   if (compiled_.kind == Comparison::Kind::effect) {
     rows.other = pairing.row_of(1, rows.witness);

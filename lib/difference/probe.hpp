@@ -40,14 +40,17 @@ class Probe {
   [[nodiscard]] Allowance& allowance() { return allowance_; }
 
  private:
+  void bound_without_trees();
   void follow_tangents();
   /// `nodes` is a limit of its own, or zero.
   void search(const Guide& guide, std::span<End> ends, std::uint64_t nodes);
   void report(const Statistics& latest);
 
-  const Comparison::Compiled& compiled_;
   const QueryOptions& options_;
   Allowance allowance_;
+  Deadline deadline_;
+  std::shared_ptr<const Comparison::Compiled> with_trees_;
+  const Comparison::Compiled& compiled_;  // That one or, if a limit came first, the outline.
   Term where_;
   Term term_;
   Box box_;

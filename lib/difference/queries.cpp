@@ -43,6 +43,7 @@ std::vector<RankedEffect> rank_effects(const Oracle& oracle, const Term& term,
                                        const QueryOptions& options) {
   const std::vector<std::size_t>& features = oracle.attributes();
   std::vector<RankedEffect> effects;
+  const Deadline after_cancel({.cancel = options.cancel});
   QueryOptions each = options;
   if (options.progress) {
     each.progress = [&](const Progress& progress) {
@@ -52,6 +53,7 @@ std::vector<RankedEffect> rank_effects(const Oracle& oracle, const Term& term,
   for (const std::size_t feature : features) {
     effects.push_back(
         {feature, range(Comparison::effect(oracle, {{feature}}, comparison), term, each)});
+    if (after_cancel.has_passed()) break;
   }
   std::ranges::stable_sort(effects, std::greater(),
                            [](const RankedEffect& effect) { return effect.range.max.value; });

@@ -83,7 +83,7 @@ class Parser {
   }
 
   void read_columns() {
-    if (!domain_.empty() || std::exchange(has_columns_, true)) {
+    if (!domain_.empty() || !domain_.columns.empty()) {
       throw Error("the columns come too late", "List them once, at the top.");
     }
     std::vector<std::string> names;
@@ -100,7 +100,7 @@ class Parser {
                   "List the columns in the model's order.");
     }
     model_ = model_.with_names(names);
-    names_ = std::move(names);
+    domain_.columns = names_ = std::move(names);
     index_ = NameIndex(names_);
   }
 
@@ -235,7 +235,6 @@ class Parser {
   NameIndex index_{names_};
   std::vector<std::size_t> line_of_feature_ = std::vector<std::size_t>(names_.size());
   std::unordered_set<std::string> group_names_;
-  bool has_columns_ = false;
   Domain domain_;
 };
 

@@ -60,6 +60,7 @@ class DatasetReader {
       has_rows = has_rows || !all_empty(record.cells);
       for (auto& [column, reader] : readers_) {
         const std::string_view text = trim_cell(record.cells[column]);
+        if (const auto problem = table_.bad_bytes(text, record.line, column)) throw Error(*problem);
         if (reader.holds_numbers()) {
           observe_number(text, record.line, reader);
         } else if (text == "NA" && !std::exchange(noted_na_, true)) {
@@ -127,6 +128,7 @@ class DatasetReader {
         if (const auto found = index.find(name); found.size() > 1)
           table_.fail_as_repeated(found, name);
       }
+      table_.require_text_in_head(column);
       readers_.emplace_back(column,
                             ColumnReader({table_.name(), table_.describe(column), kinds[column],
                                           column == target_, options_.missing}));

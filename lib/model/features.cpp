@@ -8,6 +8,14 @@
 
 namespace bbxp {
 
+Interval leaf_range(const Tree& tree) {
+  Interval leaves{infinity, -infinity};
+  for (const Node& node : tree.nodes) {
+    if (node.is_leaf()) leaves = {std::min(leaves.lo, node.value), std::max(leaves.hi, node.value)};
+  }
+  return leaves;
+}
+
 std::vector<std::string> names_of(std::span<const Feature> features) {
   std::vector<std::string> names;
   names.reserve(features.size());

@@ -39,6 +39,10 @@ std::optional<std::string> lost_label(const Feature& feature, double missing) {
 }
 
 Usage with_own(const Ensemble& ensemble, Usage given) {
+  if (given.offset && !ensemble.arithmetic.takes_offset) {
+    throw Error("this model takes no offset: in place, XGBoost adds one to each of DART's trees",
+                "Predict from a DMatrix instead, and give --dart dmatrix.");
+  }
   if (ensemble.missing && !std::isnan(*ensemble.missing)) {
     if (given.missing && given.missing != ensemble.missing)
       throw contradiction("--missing", *given.missing, *ensemble.missing);

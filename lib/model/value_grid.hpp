@@ -14,6 +14,7 @@ class ValueGrid {
   ValueGrid(const Model& model, const Assumption& assumption);
 
   [[nodiscard]] bool is_integer() const { return integer_; }
+  [[nodiscard]] bool is_boolean() const { return integer_ && within({}) == Interval{0, 1}; }
   [[nodiscard]] bool contains(double rounded) const { return above({rounded, true}) == rounded; }
 
   /// The least value that satisfies a lower bound, and the greatest that satisfies an upper one.

@@ -28,6 +28,13 @@ double round_to_digits(double number, int digits) {
   return parse_number(fmt::format("{:.{}e}", number, digits - 1)).value_or(number);
 }
 
+double round_down_to_digits(double number, int digits) {
+  const double near = round_to_digits(number, digits);
+  if (!(near > number)) return near;
+  const double last_place = std::pow(10.0, exponent_of(number) + 1 - digits);
+  return std::min(number, round_to_digits(near - last_place, digits));
+}
+
 Digits::Digits(std::initializer_list<double> numbers) {
   const auto is_confused = [&](double low) {
     return std::ranges::any_of(
@@ -53,11 +60,7 @@ int Digits::digits_for(double number) const {
 double Digits::rounded(double number) const { return round_to_digits(number, digits_for(number)); }
 
 double Digits::rounded_down(double number) const {
-  const int digits = digits_for(number);
-  const double near = round_to_digits(number, digits);
-  if (!(near > number)) return near;
-  const double last_place = std::pow(10.0, exponent_of(number) + 1 - digits);
-  return std::min(number, round_to_digits(near - last_place, digits));
+  return round_down_to_digits(number, digits_for(number));
 }
 
 }  // namespace bbxp::report

@@ -7,6 +7,8 @@ namespace bbxp::report {
 
 /// The double nearest to `number` as written with so many significant digits.
 double round_to_digits(double number, int digits);
+/// The same, but no greater than `number`.
+double round_down_to_digits(double number, int digits);
 
 /// Shortens numbers for people. One that is short already, as a typed one is, stays as it is.
 class Digits {

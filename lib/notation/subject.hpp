@@ -23,6 +23,7 @@ struct Subject {
   std::optional<std::size_t> index{};    ///< Of the row in its table.
   std::optional<std::string_view> id{};  ///< Of the row, from a column that the user chose.
   RowView row{};
+  std::span<const std::size_t> booleans{};  ///< As in Record.
 };
 
 /// One result, ready to print.

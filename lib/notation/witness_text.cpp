@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "notation/layout.hpp"
+#include "notation/readable.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::report {
@@ -33,7 +34,7 @@ std::string table(const Oracle& oracle, std::span<const ShownWitness> witnesses,
   }
   for (const std::size_t feature : features) {
     Cells& cells = lines.emplace_back(Cells{name(oracle, feature)});
-    for (const RowView row : rows) cells.push_back(printable(oracle.describe(row, feature)));
+    for (const RowView row : rows) cells.push_back(printable(Readable(oracle).value(row, feature)));
   }
   return columns(lines);
 }
@@ -43,7 +44,7 @@ std::string paragraph(const Oracle& oracle, const ShownWitness& witness,
   std::vector<std::string> items;
   for (const std::size_t feature : features.first(std::min(features.size(), longest_paragraph))) {
     items.push_back(name(oracle, feature) + ": " +
-                    printable(oracle.describe(witness.row, feature)));
+                    printable(Readable(oracle).value(witness.row, feature)));
   }
   if (features.empty()) items.emplace_back("this row itself");
   if (features.size() > items.size()) {

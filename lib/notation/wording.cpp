@@ -8,6 +8,7 @@
 #include "model/arithmetic.hpp"
 #include "model/usage.hpp"
 #include "notation/layout.hpp"
+#include "notation/readable.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 
@@ -39,6 +40,8 @@ std::string_view kind_of_score(const Model& model, bool margin) {
 std::string quantity(const Model& model, std::optional<std::size_t> output, bool margin) {
   std::string noun = margin ? "margin" : "prediction";
   if (model.outputs() == 1 && (margin || !model.is_classifier())) return noun;
+  // A classifier of several labels has a probability for each, and no single class.
+  if (!model.is_classifier() && kind_of_score(model, margin) == "probability") noun = "probability";
   if (!model.is_classifier()) return fmt::format("{} of output {}", noun, output.value_or(0));
   return fmt::format("{} of class {}", kind_of_score(model, margin),
                      class_name(model, model.outputs() == 1 ? 1 : output.value_or(0)));
@@ -76,14 +79,16 @@ std::string exactly_within(const Interval& interval) {
   return between(interval, shortest(interval.lo), shortest(interval.hi));
 }
 
-std::string conditions(const Subject& subject, const Oracle& oracle, const Term& term) {
+std::string conditions(const Subject& subject, const Oracle& oracle, const Term& term,
+                       bool rounded) {
+  const Readable readable(oracle, subject.row, subject.booleans);
   std::vector<Cells> lines;
   if (!subject.row.empty()) lines.push_back({"Condition", "This row"});
   for (const Condition& condition : term) {
     Cells& cells = lines.emplace_back();
-    cells.push_back(printable(oracle.describe(condition, subject.row)));
+    cells.push_back(printable(rounded ? readable.rounded(condition) : readable.exact(condition)));
     if (subject.row.empty()) continue;
-    cells.push_back(printable(oracle.describe(subject.row, condition.feature)));
+    cells.push_back(printable(readable.value(subject.row, condition.feature)));
   }
   return fmt::format(
       "{}:\n\n{}\n",

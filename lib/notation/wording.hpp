@@ -29,8 +29,10 @@ std::string within(const Interval& interval, const Digits& digits, bool below_cu
 /// The same with every digit.
 std::string exactly_within(const Interval& interval);
 
-/// "these 2 conditions:" and the conditions, beside the subject's values.
-std::string conditions(const Subject& subject, const Oracle& oracle, const Term& term);
+/// "these 2 conditions:" and the conditions, beside the subject's values. Only those of an
+/// explanation may be `rounded`.
+std::string conditions(const Subject& subject, const Oracle& oracle, const Term& term,
+                       bool rounded = false);
 /// "for every row that meets" those, or "for every possible row."
 std::string under_term(const Subject& subject, const Oracle& oracle, const Term& term);
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "model/arithmetic.hpp"
+#include "notation/readable.hpp"
 #include "queries/compiled.hpp"
 
 namespace bbxp::page {
@@ -42,8 +43,7 @@ Markup band_end(bool is_bounded, double percent, int outward) {
 std::optional<std::vector<Code>> codes_of(const Variable& variable, const Condition& condition,
                                           double value) {
   if (const ValueGrid* grid = variable.grid()) {
-    const bool is_boolean = grid->is_integer() && grid->within({}) == Interval{0, 1};
-    return is_boolean ? std::optional(std::vector<Code>{0, 1}) : std::nullopt;
+    return grid->is_boolean() ? std::optional(std::vector<Code>{0, 1}) : std::nullopt;
   }
   if (const std::vector<Code>* all = variable.all_categories()) return *all;
   std::vector<Code> codes = condition.categories;
@@ -63,7 +63,9 @@ Bands::Bands(const Oracle& oracle, Distribution& data)
   }
 }
 
-Markup Bands::of(const Term& term, RowView row, const Term& limits) {
+Markup Bands::of(const Term& term, const PageSection& section, const Term& limits) {
+  const RowView row = section.row;
+  const report::Readable readable(oracle_, row, section.booleans);
   const Theory& theory = oracle_.compiled().theory;
   Markup items;
   for (const Condition& stated : term) {
@@ -76,11 +78,11 @@ Markup Bands::of(const Term& term, RowView row, const Term& limits) {
     const auto codes = codes_of(variable, drawn, value);
     const Markup share = data_.rows() == 0 ? Markup{}
                                            : markup("<span>Met by {} of the data</span>",
-                                                    data_.share(data_.covered({&drawn, 1})));
+                                                    data_.share(data_.covered({&stated, 1})));
     items += markup(R"(<li><div>{}<p><span class="own">This row: <b>{}</b></span> {}</p></div>{})"
                     "</li>\n",
-                    condition_text(oracle_, stated, row),
-                    isolated(oracle_.describe(row, stated.feature)), share,
+                    condition_text(oracle_, stated, readable.rounded(stated)),
+                    isolated(readable.value(row, stated.feature)), share,
                     codes ? as_chips(drawn, value, *codes) : on_axis(drawn, value));
   }
   return markup("<ul class=\"bands\">\n{}</ul>\n", items);

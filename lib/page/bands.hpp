@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "bbxp/page.hpp"
 #include "page/axis.hpp"
 #include "page/distribution.hpp"
 #include "page/frame.hpp"
@@ -15,7 +16,7 @@ class Bands {
   Bands(const Oracle& oracle, Distribution& data);
 
   /// A list of the term's conditions. Each is drawn as far as it also meets `limits`.
-  Markup of(const Term& term, RowView row, const Term& limits = {});
+  Markup of(const Term& term, const PageSection& section, const Term& limits = {});
 
  private:
   Markup on_axis(const Condition& condition, double value);

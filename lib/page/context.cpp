@@ -13,12 +13,14 @@ namespace bbxp {
 PageSection page_section(const Oracle& oracle, RowView row, const ConciseExplanation& result,
                          const QueryOptions& options) {
   const Target& target = result.explanation.target;
-  return {.row = Row(row.begin(), row.end()),
-          .result = result,
-          .tradeoff = tradeoff(page::tradeoff_oracle(oracle, target), row, {}, options),
-          .counterfactual =
-              counterfactual(oracle, row, target, {.leave = true, .no_missing = true}, options),
-          .offset = oracle.model().usage().offset};
+  PageSection section{.row = Row(row.begin(), row.end()),
+                      .result = result,
+                      .counterfactual = counterfactual(
+                          oracle, row, target, {.leave = true, .no_missing = true}, options),
+                      .offset = oracle.model().usage().offset};
+  if (const std::optional<Oracle> of_number = page::tradeoff_oracle(oracle, target, options))
+    section.tradeoff = tradeoff(*of_number, row, {}, options);
+  return section;
 }
 
 namespace page {
@@ -33,9 +35,14 @@ OracleOptions tradeoff_options(const Oracle& oracle, const Target& target) {
   return options;
 }
 
-Oracle tradeoff_oracle(const Oracle& oracle, const Target& target) {
+std::optional<Oracle> tradeoff_oracle(const Oracle& oracle, const Target& target,
+                                      const QueryOptions& limits) try {
   const OracleOptions about = tradeoff_options(oracle, target);
-  return about.output == oracle.options().output ? oracle : Oracle(oracle.model(), about);
+  if (about.output == oracle.options().output) return oracle;
+  return Oracle(
+      std::make_shared<const Oracle::Compiled>(oracle.model(), about, Tuning{}, Deadline(limits)));
+} catch (const Deadline::Passed&) {
+  return {};
 }
 
 Markup Section::tradeoff() const {
@@ -107,8 +114,8 @@ Markup Section::counterfactual() const {
 Markup Section::changes(RowView changed) const {
   Markup lines;
   for (const std::size_t feature : oracle_.attributes()) {
-    const std::string before = oracle_.describe(section_.row, feature);
-    const std::string after = oracle_.describe(changed, feature);
+    const std::string before = readable().value(section_.row, feature);
+    const std::string after = readable().value(changed, feature);
     if (before == after) continue;
     lines += markup("<tr><td>{}</td><td>{}</td><td><b>{}</b></td></tr>\n",
                     feature_name(oracle_, feature), isolated(before), isolated(after));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "notation/readable.hpp"
 #include "notation/wording.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
@@ -92,11 +93,10 @@ Markup feature_names(const Oracle& oracle, std::span<const std::size_t> features
 
 Markup value_chip(const Oracle& oracle, RowView row, std::size_t feature) {
   return markup(R"(<span class="chip">{} <small>{}</small></span>)", feature_name(oracle, feature),
-                isolated(oracle.describe(row, feature)));
+                isolated(report::Readable(oracle).value(row, feature)));
 }
 
-Markup condition_text(const Oracle& oracle, const Condition& condition, RowView row) {
-  const std::string text = oracle.describe(condition, row);
+Markup condition_text(const Oracle& oracle, const Condition& condition, const std::string& text) {
   const std::string& name = oracle.features()[condition.feature].name;
   const std::string spelled = name_text(name) + ' ';
   // Only a number and a comparison can come before the name.

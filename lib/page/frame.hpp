@@ -34,7 +34,7 @@ Markup feature_name(const Oracle& oracle, std::size_t feature);
 Markup feature_names(const Oracle& oracle, std::span<const std::size_t> features);
 /// The feature's name, with the row's value.
 Markup value_chip(const Oracle& oracle, RowView row, std::size_t feature);
-/// Oracle::describe(), with the feature's name set off.
-Markup condition_text(const Oracle& oracle, const Condition& condition, RowView row = {});
+/// A condition's text, with the feature's name set off.
+Markup condition_text(const Oracle& oracle, const Condition& condition, const std::string& text);
 
 }  // namespace bbxp::page

@@ -26,7 +26,7 @@ Section::Section(const Oracle& oracle, const PageSection& section, std::size_t p
 Markup Section::card(Bands& bands, bool links_back) const {
   Markup body = exists_ ? claim() : refusal();
   if (exists_ && !result_.local_term.empty())
-    body += bands.of(result_.local_term, section_.row, result_.neighbourhood);
+    body += bands.of(result_.local_term, section_, result_.neighbourhood);
   if (exists_) body += remarks();
   if (const std::optional<double>& offset = oracle_.model().usage().offset)
     body += markup(R"(<p class="note">This assumes an offset of {}.</p>)", shortest(*offset));
@@ -131,12 +131,14 @@ Markup Section::refusal() const {
 
 Markup Section::remarks() const {
   const Term& conditions = result_.local_term;
-  std::vector<std::size_t> others = oracle_.attributes();
-  std::erase_if(others, [&](std::size_t feature) {
-    return std::ranges::find(conditions, feature, &Condition::feature) != conditions.end();
-  });
+  const auto [others, pinned] = report::other_features(oracle_, result_);
   constexpr std::size_t most_names = 12;
   Markup text;
+  if (!pinned.empty()) {
+    text += markup("Staying nearby already fixes {}, which may matter. ",
+                   pinned.size() > most_names ? markup("{}", counted(pinned.size(), "feature"))
+                                              : feature_names(oracle_, pinned));
+  }
   if (!others.empty() && !conditions.empty()) {
     text += markup("{} {} matter{}", counted(others.size(), "other feature"),
                    others.size() == 1 ? "does not" : "do not", is_local_ ? " nearby" : "");
@@ -145,6 +147,8 @@ Markup Section::remarks() const {
   }
   if (explanation_.minimal && !conditions.empty())
     text += Markup{"No condition can be dropped or loosened. "};
+  for (const std::string& remark : readable().remarks(conditions, result_.neighbourhood))
+    text += markup("{} ", remark);
   if (result_.smallest && !conditions.empty()) {
     text += markup("No explanation {}{}. ",
                    preferences_.keep.empty() && preferences_.avoid.empty()
@@ -178,8 +182,7 @@ Markup Section::neighbourhood(Bands& bands) const {
       "<section><h3>What counts as nearby</h3><p><b>Nothing is claimed of other rows.</b>"
       "{}</p><details{}><summary>The limits on {}</summary>{}</details></section>\n",
       reach, result_.neighbourhood.size() <= most_unfolded ? " open" : "",
-      counted(result_.neighbourhood.size(), "feature"),
-      bands.of(result_.neighbourhood, section_.row));
+      counted(result_.neighbourhood.size(), "feature"), bands.of(result_.neighbourhood, section_));
 }
 
 Markup Section::feature_sets() const {

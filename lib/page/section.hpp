@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "bbxp/page.hpp"
+#include "notation/readable.hpp"
 #include "notation/subject.hpp"
 #include "page/bands.hpp"
 
@@ -11,7 +12,9 @@ namespace bbxp::page {
 /// Which number the trade-off of a row is about. Where several outputs decide a class, it is that
 /// class's own.
 OracleOptions tradeoff_options(const Oracle& oracle, const Target& target);
-Oracle tradeoff_oracle(const Oracle& oracle, const Target& target);
+/// Nothing if it cannot be compiled within the limits.
+std::optional<Oracle> tradeoff_oracle(const Oracle& oracle, const Target& target,
+                                      const QueryOptions& limits);
 
 /// One row's part of the page.
 class Section {
@@ -26,6 +29,9 @@ class Section {
 
  private:
   [[nodiscard]] report::Subject subject() const;
+  [[nodiscard]] report::Readable readable() const {
+    return report::Readable(oracle_, section_.row, section_.booleans);
+  }
   [[nodiscard]] Markup title() const;
   [[nodiscard]] Markup badges() const;
   [[nodiscard]] Markup first_features() const;

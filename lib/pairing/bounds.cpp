@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "model/arithmetic.hpp"
+#include "model/features.hpp"
 #include "model/floats.hpp"
 #include "model/link.hpp"
 #include "pairing/pairing.hpp"
@@ -174,6 +175,21 @@ Extent Pairing::extent(std::span<const Interval> leaves) const {
   // Rounded addition is monotone: if no leaf of one side is less than the other's, nor is its sum.
   if (aligned && signs.lo == 0) extent.gap.lo = std::max(extent.gap.lo, 0.0);
   if (aligned && signs.hi == 0) extent.gap.hi = std::min(extent.gap.hi, 0.0);
+  return extent;
+}
+
+Extent Pairing::extent_of_sides() const {
+  Extent extent;
+  for (const std::size_t index : {0, 1}) {
+    const Side& side = sides[index];
+    const Ensemble& own = side.model.ensemble();
+    Interval& sum = extent.sums[index] = Interval::around(start_of_sum(side.model, side.output), 0);
+    for (const Tree& tree : own.trees) {
+      if (tree.output != side.output) continue;
+      const auto [lo, hi] = leaf_range(tree);
+      sum = {add(own.arithmetic.sum, sum.lo, lo), add(own.arithmetic.sum, sum.hi, hi)};
+    }
+  }
   return extent;
 }
 

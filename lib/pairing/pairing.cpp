@@ -90,18 +90,19 @@ std::size_t matching_output(const Side& first, const Model& second) {
   return std::ranges::find(others, own[first.output]) - others.begin();
 }
 
-Pairing finish(Ensemble joint, Domain domain, std::array<Side, 2> sides, bool ratio, bool one_model,
-               bool rising) {
+Pairing finish(Ensemble joint, Domain domain, std::array<Side, 2> sides, bool ratio, bool rising) {
   if (ratio && !(sides[0].has_log_link() && sides[1].has_log_link())) {
     throw Error("a ratio or a product needs predictions behind log links",
                 "Leave out --ratio or --margin, or add --transform exp if the target was a "
                 "logarithm.");
   }
-  const bool aligned =
-      add_paired_trees(joint, sides, one_model, rising) && add_alike(sides[0], sides[1]);
+  joint.base = {0, 0, 0};
   Model model = Model(std::move(joint)).with_usage({.missing = sides[0].model.usage().missing});
-  const bool noiseless = never_rounds(sides);
-  return {std::move(model), std::move(domain), std::move(sides), ratio, aligned, rising, noiseless};
+  return {.joint = std::move(model),
+          .domain = std::move(domain),
+          .sides = std::move(sides),
+          .ratio = ratio,
+          .rising = rising};
 }
 
 /// For each feature and then each group, whether it changes. A group changes as a whole.
@@ -205,7 +206,7 @@ Pairing pair_rows(const Side& side, const Domain& domain, const Effect& effect, 
     rename(copy.name);
     for (std::size_t& member : copy.features) member = sides[1].places[member];
   }
-  return finish(std::move(joint), std::move(both), std::move(sides), ratio, true, effect.rising);
+  return finish(std::move(joint), std::move(both), std::move(sides), ratio, effect.rising);
 }
 
 Pairing pair_models(const Side& first, const Model& second, int sign, const Domain& domain,
@@ -236,7 +237,19 @@ Pairing pair_models(const Side& first, const Model& second, int sign, const Doma
     }
   }
   Domain shared = with_joint_codes(domain, sides[0], joint.features);
-  return finish(std::move(joint), std::move(shared), std::move(sides), options.ratio, false, false);
+  return finish(std::move(joint), std::move(shared), std::move(sides), options.ratio, false);
+}
+
+Pairing Pairing::with_trees(const Deadline& deadline) const {
+  Pairing paired = *this;
+  Ensemble ensemble = joint.ensemble();
+  const bool one_model = sides[0].inputs.empty();
+  paired.aligned = add_paired_trees(ensemble, sides, one_model, rising, deadline) &&
+                   add_alike(sides[0], sides[1]);
+  paired.joint = Model(std::move(ensemble)).with_usage(joint.usage());
+  paired.noiseless = never_rounds(sides);
+  paired.has_trees = true;
+  return paired;
 }
 
 Term Pairing::term(const Term& where, const Term& from, const Term& to) const {

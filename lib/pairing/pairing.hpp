@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "bbxp/difference.hpp"
+#include "model/deadline.hpp"
 
 namespace bbxp {
 
@@ -60,6 +61,12 @@ struct Pairing {
   bool rising = false;
   /// No sum, level or gap is ever rounded, as with leaves that are small whole numbers.
   bool noiseless = false;
+  /// Pairing the trees can take long, so it waits for with_trees(). Until then, the joint model has
+  /// only its features, and the flags that speak of trees are false.
+  bool has_trees = false;
+
+  /// Throws Error if the trees grow too large.
+  [[nodiscard]] Pairing with_trees(const Deadline& deadline = {}) const;
 
   /// The joint term under which both sides satisfy `where`, and each its own of `from` and `to`.
   [[nodiscard]] Term term(const Term& where, const Term& from = {}, const Term& to = {}) const;
@@ -69,6 +76,8 @@ struct Pairing {
   [[nodiscard]] double value(double first, double second) const;
   /// From the least and the greatest leaf that the box reaches in each tree of the joint model.
   [[nodiscard]] Extent extent(std::span<const Interval> leaves) const;
+  /// Of all rows, from the sides' own trees. It says nothing of the gap.
+  [[nodiscard]] Extent extent_of_sides() const;
   /// No value times the sign is greater. It is the value itself, times the sign, at a single row.
   [[nodiscard]] double bound(const Extent& extent, int sign) const;
   /// The same for those rows whose output 2, added up without rounding and times the sign, is at

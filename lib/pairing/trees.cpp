@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <tuple>
 #include <utility>
 
@@ -15,6 +16,14 @@ namespace bbxp {
 namespace {
 
 constexpr std::size_t most_paired_nodes = 20'000'000;
+/// After this many, the trees so far show how large all of them would be.
+constexpr std::size_t telling_nodes = 500'000;
+
+[[noreturn]] void fail_on_size() {
+  throw Error(fmt::format("the paired trees pass the limit of {} nodes, or of {} levels",
+                          most_paired_nodes, limits::depth),
+              "Compare smaller models, or change fewer features at once.");
+}
 
 /// A side's tree as tests on the joint features. Splits may share a child.
 using Graph = std::vector<Node>;
@@ -106,12 +115,13 @@ Node recoded(const Model& model, Node split, std::span<const double> inputs) {
 
 /// Where `at_least` gives another place than the side's, the greater of the two is tested.
 Graph graph_of(const Ensemble& joint, const Side& side, const Tree& tree,
-               std::span<const std::size_t> at_least) {
+               std::span<const std::size_t> at_least, const Deadline& deadline) {
   const bool raw = !read_alike(joint.arithmetic, side.model.ensemble().arithmetic);
   Graph graph = tree.nodes;
   for (std::size_t index = 0; index < tree.nodes.size(); ++index) {
     const Node& split = tree.nodes[index];
     if (split.is_leaf()) continue;
+    deadline.check();
     std::vector<std::size_t> features{side.places[split.feature]};
     if (at_least[split.feature] != features[0]) features.push_back(at_least[split.feature]);
     if (joint.features[features[0]].kind != Feature::Kind::categorical &&
@@ -141,15 +151,20 @@ class Weaver {
   using Combine = std::function<double(double, double)>;
 
   /// The features from `copies` on are the second graph's alone.
-  Weaver(Ensemble& joint, std::size_t copies) : joint_(joint), copies_(copies) {}
+  Weaver(const Ensemble& joint, std::size_t copies, const Deadline& deadline)
+      : joint_(joint), copies_(copies), deadline_(deadline) {}
 
-  void add(std::size_t output, const Graph& first, const Graph& second, Combine combine) {
+  Tree woven(std::size_t output, const Graph& first, const Graph& second, Combine combine) {
     graphs_ = {&first, &second};
     combine_ = std::move(combine);
+    nodes_.clear();
     weave({0, 0});
     made_ += nodes_.size();
-    joint_.trees.push_back({std::exchange(nodes_, {}), output});
+    return {{std::move_iterator(nodes_.begin()), std::move_iterator(nodes_.end())}, output};
   }
+
+  /// The nodes of all the trees so far.
+  [[nodiscard]] std::size_t made() const { return made_; }
 
  private:
   struct Step {
@@ -183,6 +198,7 @@ class Weaver {
   }
 
   void weave(std::array<std::uint32_t, 2> at) {
+    deadline_.check();
     const Node& first = (*graphs_[0])[at[0]];
     const Node& second = (*graphs_[1])[at[1]];
     if (first.is_leaf() && second.is_leaf()) {
@@ -198,11 +214,7 @@ class Weaver {
     };
     if (!is_possible({&split, true})) return weave(after(false));
     if (!is_possible({&split, false})) return weave(after(true));
-    if (made_ + nodes_.size() > most_paired_nodes || path_.size() == limits::depth) {
-      throw Error(fmt::format("the paired trees pass the limit of {} nodes, or of {} levels",
-                              most_paired_nodes, limits::depth),
-                  "Compare smaller models, or change fewer features at once.");
-    }
+    if (made_ + nodes_.size() > most_paired_nodes || path_.size() == limits::depth) fail_on_size();
 
     const std::size_t index = nodes_.size();
     nodes_.push_back(split);
@@ -218,8 +230,9 @@ class Weaver {
     }
   }
 
-  Ensemble& joint_;
+  const Ensemble& joint_;
   std::size_t copies_;
+  const Deadline& deadline_;
   std::size_t made_ = 0;
   std::array<const Graph*, 2> graphs_{};
   Combine combine_;
@@ -236,18 +249,16 @@ bool read_alike(const Arithmetic& first, const Arithmetic& second) {
 }
 
 bool add_paired_trees(Ensemble& joint, const std::array<Side, 2>& sides, bool one_model,
-                      bool rising) {
-  Weaver weaver(joint, one_model ? sides[0].model.features().size() : joint.features.size());
-  const Graph nothing(1);
-  std::array<std::vector<Graph>, 2> graphs;
+                      bool rising, const Deadline& deadline) {
+  std::array<std::vector<const Tree*>, 2> own;
   std::array<double, 2> weights{};
-  joint.base = {0, 0, 0};
+  double all_nodes = 0;
   for (const std::size_t index : {0, 1}) {
     const Side& side = sides[index];
     for (const Tree& tree : side.model.ensemble().trees) {
       if (tree.output != side.output) continue;
-      graphs[index].push_back(graph_of(joint, side, tree, sides[rising ? 0 : index].places));
-      weaver.add(index, graphs[index].back(), nothing, [](double leaf, double) { return leaf; });
+      own[index].push_back(&tree);
+      all_nodes += static_cast<double>(tree.nodes.size());
     }
     weights[index] = side.sign * side.slope();
     const double start = start_of_sum(side.model, side.output);
@@ -262,18 +273,38 @@ bool add_paired_trees(Ensemble& joint, const std::array<Side, 2>& sides, bool on
     const double least = std::numeric_limits<double>::denorm_min();
     return scaled != 0 || first == second ? scaled : std::copysign(least, scaled);
   };
+  Weaver weaver(joint, one_model ? sides[0].model.features().size() : joint.features.size(),
+                deadline);
+  const Graph nothing(1);
+  std::array<std::vector<Tree>, 3> outputs;
+  const auto add_gap = [&](const Graph& first, const Graph& second) {
+    outputs[Pairing::gap_output].push_back(weaver.woven(Pairing::gap_output, first, second, gap));
+  };
   bool aligned = opposed;
-  for (std::size_t tree = 0; tree < std::max(graphs[0].size(), graphs[1].size()); ++tree) {
-    const bool in_first = tree < graphs[0].size();
-    const bool in_second = tree < graphs[1].size();
-    if (in_first && in_second && (one_model || same_splits(graphs[0][tree], graphs[1][tree]))) {
-      weaver.add(Pairing::gap_output, graphs[0][tree], graphs[1][tree], gap);
-      continue;
+  double done_nodes = 0;
+  for (std::size_t tree = 0; tree < std::max(own[0].size(), own[1].size()); ++tree) {
+    std::array<Graph, 2> graphs;
+    for (const std::size_t index : {0, 1}) {
+      if (tree >= own[index].size()) continue;
+      graphs[index] = graph_of(joint, sides[index], *own[index][tree],
+                               sides[rising ? 0 : index].places, deadline);
+      outputs[index].push_back(
+          weaver.woven(index, graphs[index], nothing, [](double leaf, double) { return leaf; }));
+      done_nodes += static_cast<double>(own[index][tree]->nodes.size());
     }
-    aligned = false;
-    if (in_first) weaver.add(Pairing::gap_output, graphs[0][tree], nothing, gap);
-    if (in_second) weaver.add(Pairing::gap_output, nothing, graphs[1][tree], gap);
+    const auto& [first, second] = graphs;
+    if (!first.empty() && !second.empty() && (one_model || same_splits(first, second))) {
+      add_gap(first, second);
+    } else {
+      aligned = false;
+      if (!first.empty()) add_gap(first, nothing);
+      if (!second.empty()) add_gap(nothing, second);
+    }
+    const double foreseen = static_cast<double>(weaver.made()) * all_nodes / done_nodes;
+    if (weaver.made() > telling_nodes && foreseen > 1.25 * most_paired_nodes) fail_on_size();
   }
+  for (std::vector<Tree>& trees : outputs)
+    std::ranges::move(trees, std::back_inserter(joint.trees));
   return aligned;
 }
 

@@ -152,12 +152,19 @@ std::string contrast_text(const ComparisonSetting& contrast) {
 }  // namespace
 
 std::string header_line(const LoadOptions& load) {
-  return Object()
-             .with("bbxp_certificate", whole(checker::format_version))
-             .with("trees", quote(checker::tree_choices[static_cast<std::size_t>(load.trees)]))
-             .truth("codes", load.codes)
-             .text() +
-         '\n';
+  const auto word = [](const auto& words, auto choice) {
+    return quote(words[static_cast<std::size_t>(choice)]);
+  };
+  Object object;
+  object.with("bbxp_certificate", whole(load.labels_in_order ? 1 : checker::format_version))
+      .with("trees", word(checker::tree_choices, load.trees))
+      .truth("codes", load.codes)
+      .with("labelled", load.labelled, quote);
+  if (load.dart != LoadOptions::Dart::as_saved)
+    object.with("dart", word(checker::dart_choices, load.dart));
+  if (load.onnxruntime != LoadOptions::Onnxruntime::unknown)
+    object.with("onnxruntime", word(checker::onnxruntimes, load.onnxruntime));
+  return object.text() + '\n';
 }
 
 std::string setting_line(const checker::SettingLine& line) {

@@ -1,8 +1,10 @@
 #include "proof/partitions.hpp"
 
+#include "model/arithmetic.hpp"
+
 namespace bbxp::proof {
 
-std::vector<checker::Partition> partitions_of(const Theory& theory) {
+std::vector<checker::Partition> partitions_of(const Theory& theory, const Deadline& deadline) {
   std::vector<checker::Partition> partitions;
   Box alone(theory.forest().cell_count());
   for (VariableId id = 0; id < theory.variable_count(); ++id) {
@@ -12,17 +14,22 @@ std::vector<checker::Partition> partitions_of(const Theory& theory) {
         checker::Partition{.feature = variable.feature(),
                            .cells = end - first,
                            .missing = variable.missing_cell().value_or(first) - first});
-    for (Cell cell = first; cell < end; ++cell) {
+    const auto condition_of = [&](Cell cell) {
       alone.add(cell);
-      const Condition condition = variable.condition_of(alone);
+      Condition condition = variable.condition_of(alone);
       alone.remove(cell);
-      if (condition.lower) partition.cuts.push_back(*variable.grid()->above(*condition.lower));
-      if (condition.kind == Condition::Kind::not_in) {
-        partition.other = cell - first;
-      } else {
-        for (const Code code : condition.categories) partition.categories[code] = cell - first;
-      }
+      return condition;
+    };
+    for (Cell cell = first + 1; cell < variable.ordered_cells().end; ++cell) {
+      deadline.check();
+      partition.cuts.push_back(*variable.grid()->above(*condition_of(cell).lower));
     }
+    if (variable.grid() != nullptr) continue;
+    const std::vector<Code>* const all = variable.all_categories();
+    if (all == nullptr) partition.other = variable.cell_of(no_code) - first;
+    // The condition of the cell for any other code lists the codes of all the rest.
+    for (const Code code : all != nullptr ? *all : condition_of(first + partition.other).categories)
+      partition.categories[code] = variable.cell_of(code) - first;
   }
   return partitions;
 }

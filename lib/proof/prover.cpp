@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <mutex>
+#include <thread>
 #include <utility>
 
 #include "bbxp/certificate.hpp"
@@ -77,13 +79,16 @@ Interval widest_needed(const Ground& ground, const Term& term, const Interval& i
   return {std::min({interval.lo, first, second}), std::max({interval.hi, first, second})};
 }
 
+/// Of a time limit, for each of the three wider intervals that stand in for a proof cut short.
+constexpr double share_of_wider = 0.05;
+
 /// Proofs get short quickly as the interval widens, and the widest needs no search.
 std::string prove_wider(const Ground& ground, Claim& claim, QueryOptions options) {
   const Interval asked = std::get<Interval>(claim.target);
   const Interval widest = widest_needed(ground, claim.term, asked);
   claim.left_out.push_back(
       fmt::format("the narrower interval [{}, {}], whose proof was cut short", asked.lo, asked.hi));
-  options.time_limit /= 8;
+  options.time_limit *= share_of_wider;
   for (const double share : {1.0 / 64, 1.0 / 16, 1.0 / 4}) {
     const auto between = [&](double near, double far) {
       return std::isfinite(far) ? std::lerp(near, far, share) : far;
@@ -99,50 +104,83 @@ std::string prove_wider(const Ground& ground, Claim& claim, QueryOptions options
   return *prove_guarantee(ground, claim, budget, most_proof_bytes);
 }
 
-}  // namespace
-
-struct Prover::Shared {
+/// All that proofs about one setting start from.
+struct SetUp {
   /// For a comparison, `asked` is the oracle of its joint model.
-  Shared(Oracle asked, Setting setting, std::shared_ptr<const checker::Joint> joint = {},
-         std::optional<Comparison> compared = {})
+  SetUp(Oracle asked, Setting setting, std::shared_ptr<const checker::Joint> joint,
+        const Deadline& deadline)
       : oracle(std::move(asked)),
-        comparison(std::move(compared)),
-        line{std::move(setting), proof::partitions_of(oracle.compiled().theory),
+        line{std::move(setting), proof::partitions_of(oracle.compiled().theory, deadline),
              oracle.compiled().masks.scores().unit(), std::move(joint)},
-        forest(line.of_proofs(), line.partitions),
+        forest(line.of_proofs(), line.partitions, deadline),
         text(proof::setting_line(line)) {}
 
-  static std::shared_ptr<const Shared> of(const Comparison& comparison, const std::string& second) {
-    const Setting setting = setting_of(comparison, second);
-    const auto joint = std::make_shared<const checker::Joint>(setting);
-    const Oracle oracle(joint->setting().model, {joint->setting().domain});
-    return std::make_shared<const Shared>(oracle, setting, joint, comparison);
-  }
-
-  /// Throws Error for a claim that cannot be asked, such as one whose term no row meets.
-  [[nodiscard]] Term simple_term(const Claim& claim) const {
-    const Oracle& speaker = comparison ? comparison->oracle() : oracle;
-    Term term = speaker.compiled().theory.simplify(claim.term);
-    oracle.compiled().theory.require_satisfiable(
-        comparison ? comparison->compiled().joint_term(term) : term);
-    if (comparison && (claim.minimal || !std::holds_alternative<Interval>(claim.target)))
-      throw Error("a claim about a comparison has an interval, and is not minimal");
-    quantity_of(speaker).validate(claim.target);
-    return term;
-  }
-
   Oracle oracle;
-  std::optional<Comparison> comparison;
   checker::SettingLine line;
   checker::Forest forest;
   std::string text;
 };
 
+}  // namespace
+
+class Prover::Shared {
+ public:
+  Shared(Oracle speaker, Setting setting, std::optional<Comparison> compared = {})
+      : comparison(std::move(compared)),
+        speaker_(std::move(speaker)),
+        setting_(std::move(setting)) {}
+
+  /// Null if the deadline passes first.
+  std::shared_ptr<const SetUp> set_up(const Deadline& deadline) try {
+    // One thread does it for all, and each waits only as long as its own deadline allows.
+    std::unique_lock lock(mutex_, std::try_to_lock);
+    for (; !lock; static_cast<void>(lock.try_lock())) {
+      if (deadline.has_passed()) return nullptr;
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+    if (set_up_) return set_up_;
+    if (!comparison)
+      return set_up_ = std::make_shared<const SetUp>(speaker_, setting_, nullptr, deadline);
+    const auto joint = std::make_shared<const checker::Joint>(setting_, deadline);
+    const Oracle oracle(std::make_shared<const Oracle::Compiled>(
+        joint->setting().model, OracleOptions{joint->setting().domain}, Tuning{}, deadline));
+    return set_up_ = std::make_shared<const SetUp>(oracle, setting_, joint, deadline);
+  } catch (const Deadline::Passed&) {
+    return nullptr;
+  }
+
+  /// Throws Error for a claim that cannot be asked, such as one whose term no row meets.
+  [[nodiscard]] Term simple_term(const Claim& claim) const {
+    const Theory& theory = speaker_.compiled().theory;
+    Term term = theory.simplify(claim.term);
+    if (comparison) {
+      const Comparison::Compiled& compiled = comparison->compiled();
+      compiled.theory.require_satisfiable(compiled.joint_term(term));
+      if (claim.minimal || !std::holds_alternative<Interval>(claim.target))
+        throw Error("a claim about a comparison has an interval, and is not minimal");
+    } else {
+      theory.require_satisfiable(term);
+    }
+    quantity_of(speaker_).validate(claim.target);
+    return term;
+  }
+
+  const std::optional<Comparison> comparison;
+
+ private:
+  Oracle speaker_;
+  Setting setting_;
+  std::mutex mutex_;
+  std::shared_ptr<const SetUp> set_up_;
+};
+
 Prover::Prover(const Oracle& oracle)
-    : shared_(std::make_shared<const Shared>(oracle, setting_of(oracle))), oracle_(oracle) {}
+    : shared_(std::make_shared<Shared>(oracle, setting_of(oracle))), oracle_(oracle) {}
 
 Prover::Prover(const Comparison& comparison, const std::string& second)
-    : shared_(Shared::of(comparison, second)), oracle_(shared_->oracle) {}
+    : shared_(std::make_shared<Shared>(comparison.oracle(), setting_of(comparison, second),
+                                       comparison)),
+      oracle_(comparison.oracle()) {}
 
 Prover::Prover(const Rule& rule)
     : Prover(rule.comparison ? Prover(rule.comparison(), rule.second ? rule.second->file.name : "")
@@ -156,13 +194,23 @@ Prover Prover::with_offset(double offset) const {
 }
 
 Proof Prover::prove(const Claim& claim, const QueryOptions& options) const {
-  const checker::Forest& forest = shared_->forest;
-  const Ground ground{oracle_, forest, shared_->line.joint.get()};
-  checker::ClaimLine line{.claim = claim, .offset = oracle_.model().usage().offset};
+  QueryOptions first_try = options;
+  first_try.time_limit *= 1 - 3 * share_of_wider;
+  Budget budget(first_try);
+  checker::ClaimLine line{.claim = claim};
   Claim& proven = line.claim;
   proven.term = shared_->simple_term(claim);
+  const std::shared_ptr<const SetUp> set_up = shared_->set_up(Deadline(first_try));
+  if (!set_up) {
+    return {.claim = {.term = proven.term, .target = claim.target, .left_out = {"all of it"}},
+            .complete = false,
+            .statistics = budget.statistics()};
+  }
+  const Oracle& oracle = shared_->comparison ? set_up->oracle : oracle_;
+  const checker::Forest& forest = set_up->forest;
+  const Ground ground{oracle, forest, set_up->line.joint.get()};
+  line.offset = oracle.model().usage().offset;
 
-  Budget budget(options);
   std::optional<std::string> steps = "";
   if (proven.guarantees) steps = prove_guarantee(ground, proven, budget, most_proof_bytes);
   if (!steps && std::holds_alternative<Interval>(proven.target)) {
@@ -173,7 +221,7 @@ Proof Prover::prove(const Claim& claim, const QueryOptions& options) const {
     proven.left_out.emplace_back("that every row stays in the class, whose proof was cut short");
   }
   if (proven.minimal) {
-    auto witnesses = proof::find_witnesses(oracle_, proven, forest, budget);
+    auto witnesses = proof::find_witnesses(oracle, proven, forest, budget);
     proven.minimal = witnesses.has_value();
     if (witnesses) line.witnesses = std::move(*witnesses);
   }
@@ -182,7 +230,7 @@ Proof Prover::prove(const Claim& claim, const QueryOptions& options) const {
   Proof proof{.complete = proven.left_out.size() == claim.left_out.size(),
               .statistics = budget.statistics(),
               .text = std::move(steps).value_or(""),
-              .setting = {shared_, &shared_->text}};
+              .setting = {set_up, &set_up->text}};
   proof.text.insert(0, proof::claim_line(line));
   proof.claim = std::move(proven);
   return proof;

@@ -47,6 +47,7 @@ std::optional<std::map<Cell, Row>> find_witnesses(const Oracle& oracle, const Cl
     for (const double value : *values) {
       const Cell cell = forest.variables[id].cell_of(value);
       if (witnesses.contains(cell)) continue;
+      if (!budget.has_time()) return {};
       Box slab = inside;
       slab.remove(theory.variable(id).cells());
       slab.add(cell);

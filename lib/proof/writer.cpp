@@ -11,6 +11,7 @@ CertificateWriter::CertificateWriter(std::ostream& stream, const LoadOptions& lo
 }
 
 void CertificateWriter::add(const Proof& proof) {
+  if (!proof.setting && !proof.complete) return;
   if (!proof.setting) throw Error("the proof is not from a Prover");
   if (proof.setting != setting_) write(*(setting_ = proof.setting));
   write(proof.text);

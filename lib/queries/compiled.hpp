@@ -10,7 +10,8 @@
 namespace bbxp {
 
 struct Oracle::Compiled {
-  Compiled(const Model& model, OracleOptions given, const Tuning& tuning);
+  Compiled(const Model& model, OracleOptions given, const Tuning& tuning,
+           const Deadline& deadline = {});
 
   OracleOptions options;
   Theory theory;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "bbxp/error.hpp"
+#include "model/features.hpp"
 #include "model/link.hpp"
 #include "model/validate.hpp"
 #include "model/validate_domain.hpp"
@@ -31,11 +32,7 @@ OracleOptions validated(OracleOptions options, const Model& model) {
 std::vector<double> spreads_of(const Ensemble& ensemble) {
   std::vector<double> spreads(ensemble.base.size());
   for (const Tree& tree : ensemble.trees) {
-    Interval leaves = Interval::around(tree.nodes.back().value, 0);
-    for (const Node& node : tree.nodes) {
-      if (node.is_leaf())
-        leaves = {std::min(leaves.lo, node.value), std::max(leaves.hi, node.value)};
-    }
+    const Interval leaves = leaf_range(tree);
     spreads[tree.output] += leaves.hi - leaves.lo;
   }
   for (double& spread : spreads) spread *= std::abs(ensemble.arithmetic.scale);
@@ -56,10 +53,11 @@ Term hold(const Theory& theory, RowView row, std::span<const std::size_t> featur
 
 }  // namespace
 
-Oracle::Compiled::Compiled(const Model& model, OracleOptions given, const Tuning& tuning)
+Oracle::Compiled::Compiled(const Model& model, OracleOptions given, const Tuning& tuning,
+                           const Deadline& deadline)
     : options(validated(std::move(given), model)),
-      theory(model, options.domain, options.output),
-      masks(theory.forest(), model.outputs(), model.ensemble().arithmetic.sum, tuning),
+      theory(model, options.domain, options.output, deadline),
+      masks(theory.forest(), model.outputs(), model.ensemble().arithmetic.sum, tuning, deadline),
       spreads(spreads_of(model.ensemble())) {
   for (VariableId id = 0; id < theory.variable_count(); ++id) {
     attributes.push_back(theory.variable(id).feature());

@@ -18,6 +18,8 @@ using Kept = std::vector<VariableId>;
 
 /// A search this short mostly reaches the ends of a range, though it does not prove them.
 constexpr std::uint64_t probe_nodes = 6;
+/// Once a limit is reached, the steps go on unsearched, but only this far.
+constexpr std::size_t most_late_steps = 100;
 
 double width_of(double lo, double hi) { return lo == hi ? 0 : hi - lo; }
 double reached_width(const Range& range) { return width_of(range.min.value, range.max.value); }
@@ -43,7 +45,8 @@ class Curve {
         row_(row),
         own_(theory_.point_of(row)),
         bench_(oracle),
-        allowance_(options) {}
+        allowance_(options),
+        deadline_(options) {}
 
   /// Adds the feature that narrows the range most, again and again. The choice rests on probes,
   /// which run on one thread, so it does not depend on the number of threads.
@@ -53,8 +56,14 @@ class Curve {
       if (theory_.variable(id).cells().size() > 1) rest.push_back(id);
     }
     steps_.push_back(probe({}, {own_}));
+    std::size_t late_steps = 0;
     while (!rest.empty() && steps_.size() <= most_features &&
            proven_width(steps_.back().range) > 0) {
+      if (allowance_.stop() != Stop::done &&
+          (++late_steps > most_late_steps || deadline_.has_passed())) {
+        cut_short_ = true;
+        break;
+      }
       steps_.push_back(narrowest_after(steps_.back(), rest));
       std::erase(rest, steps_.back().kept.back());
       allowance_.report(0);
@@ -179,8 +188,13 @@ class Curve {
       return kept;
     };
     std::vector<std::pair<double, VariableId>> widths;
-    if (allowance_.stop() == Stop::done) {
-      for (const VariableId id : rest) widths.emplace_back(glance({id}, last.witnesses), id);
+    for (const VariableId id : rest) {
+      if (allowance_.stop() != Stop::done) break;
+      widths.emplace_back(glance({id}, last.witnesses), id);
+    }
+    if (widths.size() < rest.size()) {
+      widths.clear();
+    } else {
       std::ranges::sort(widths);
       std::ranges::transform(widths, rest.begin(), [](auto entry) { return entry.second; });
     }
@@ -240,10 +254,11 @@ class Curve {
   Point own_;
   Workbench bench_;
   Allowance allowance_;
+  Deadline deadline_;
   std::vector<Step> steps_;
   Kept order_;                  // Every variable that a tree tests, the most telling first.
   double first_runner_up_ = 0;  // No single feature but the first chosen gives less width.
-  bool cut_short_ = false;      // The search for the best sets was.
+  bool cut_short_ = false;      // The list of steps was, or the search for the best sets.
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <map>
 #include <string_view>
 
+#include "text/names.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::readers {
@@ -98,8 +99,11 @@ void CatboostFeatures::read_labels(Reading& reading, const Json& info,
         value.fail("this category has no label in the file", save_with_pool);
       sorted.emplace(known->second, known->first);
     }
+    // CatBoost holds Booleans as 1 and 0, and another feature's words must not hide those.
+    const bool may_be_boolean = sorted.contains("0") || sorted.contains("1");
     for (const auto& [hash, label] : sorted.empty() && untested.empty() ? table : untested) {
-      sorted.emplace(label, hash);
+      const std::string word = fold_name(label);
+      if (!may_be_boolean || (word != "true" && word != "false")) sorted.emplace(label, hash);
     }
     Feature& feature = features[categorical_[index].column];
     feature.kind = Feature::Kind::categorical;

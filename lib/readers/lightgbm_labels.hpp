@@ -18,7 +18,7 @@ struct LightgbmCategories {
 /// Marks the features that the file declares categorical. Splits may say otherwise.
 void declare_categorical(const LightgbmCategories& categories, std::span<Feature> features);
 
-/// Gives pandas' lists of labels to the categorical features, if they pair up.
+/// Gives pandas' lists of labels to their features, unless it is in doubt which those are.
 void pair_labels(Reading& reading, const LightgbmCategories& categories, Ensemble& ensemble);
 
 }  // namespace bbxp::readers

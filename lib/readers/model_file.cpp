@@ -64,7 +64,10 @@ Model parse_model(std::string_view bytes, const LoadOptions& options) {
   Reading reading(options, bytes.size());
   Ensemble ensemble = read_any(reading, bytes);
   if (options.codes) {
-    for (Feature& feature : ensemble.features) feature.labels.clear();
+    for (Feature& feature : ensemble.features) {
+      feature.labels.clear();
+      feature.cells = Feature::Cells::plain;
+    }
   }
   Model model(std::move(ensemble));
   reading.send_notices();

@@ -72,7 +72,7 @@ class Lookup {
 
 Feature read_feature(const Json& entry) {
   if (entry.is_string()) return {.name = std::string(entry.string())};
-  entry.allow_keys({"name", "kind", "labels", "label_type", "unseen", "never_missing"});
+  entry.allow_keys({"name", "kind", "labels", "label_type", "unseen", "never_missing", "cells"});
   Feature feature;
   if (const auto name = entry.find("name")) feature.name = name->string();
   set_labels(feature, entry.items_of("labels"));
@@ -81,6 +81,7 @@ Feature read_feature(const Json& entry) {
   read(entry, "label_type", native::label_types, feature.label_type);
   read(entry, "unseen", native::unseen_rules, feature.unseen);
   read(entry, "never_missing", feature.never_missing);
+  read(entry, "cells", native::cell_rules, feature.cells);
   if (!feature.labels.empty() && feature.kind != Feature::Kind::categorical) {
     entry.fail("only a categorical feature can have labels");
   }
@@ -89,7 +90,7 @@ Feature read_feature(const Json& entry) {
 
 Arithmetic read_arithmetic(const Json& entry) {
   entry.allow_keys({"input", "zero_band", "floor_codes", "sum", "base_last", "scale",
-                    "offset_replaces_base", "output"});
+                    "offset_replaces_base", "output", "takes_offset"});
   Arithmetic arithmetic;
   read(entry, "input", native::precisions, arithmetic.input);
   read(entry, "zero_band", arithmetic.zero_band);
@@ -99,6 +100,7 @@ Arithmetic read_arithmetic(const Json& entry) {
   read(entry, "scale", arithmetic.scale);
   read(entry, "offset_replaces_base", arithmetic.offset_replaces_base);
   read(entry, "output", native::precisions, arithmetic.output);
+  read(entry, "takes_offset", arithmetic.takes_offset);
   return arithmetic;
 }
 

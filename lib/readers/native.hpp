@@ -7,12 +7,14 @@
 
 namespace bbxp::readers::native {
 
-inline constexpr int version = 1;
+inline constexpr int version = 2;
 
 // Each list is in the order of its enumeration.
 inline constexpr auto kinds =
     std::to_array<std::string_view>({"numerical", "categorical", "boolean"});
 inline constexpr auto unseen_rules = std::to_array<std::string_view>({"error", "missing", "other"});
+inline constexpr auto cell_rules =
+    std::to_array<std::string_view>({"plain", "labels_or_codes", "unknown"});
 inline constexpr auto label_types = std::to_array<std::string_view>({"text", "number", "boolean"});
 inline constexpr auto precisions = std::to_array<std::string_view>({"f32", "f64"});
 inline constexpr auto links =

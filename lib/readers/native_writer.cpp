@@ -75,6 +75,7 @@ Members members_of(const Feature& feature, bool named) {
     members.add_choice("unseen", native::unseen_rules, feature.unseen, Feature::Unseen::error);
   }
   members.add_flag("never_missing", feature.never_missing);
+  members.add_choice("cells", native::cell_rules, feature.cells, Feature::Cells::plain);
   return members;
 }
 
@@ -88,6 +89,7 @@ Members members_of(const Arithmetic& arithmetic) {
   members.add_number("scale", arithmetic.scale, 1);
   members.add_flag("offset_replaces_base", arithmetic.offset_replaces_base);
   members.add_choice("output", native::precisions, arithmetic.output, Precision::f64);
+  if (!arithmetic.takes_offset) members.add("takes_offset", "false");
   return members;
 }
 
@@ -184,7 +186,11 @@ void append_tall_list(const Items& items, std::string& text, Append append) {
 std::string to_json(const Model& model) {
   const Ensemble& ensemble = model.ensemble();
   Members root;
-  root.add("bbxp_model", fmt::to_string(native::version));
+  // The oldest version that holds the model, so that older releases read what they can.
+  const auto is_plain = [](const Feature& one) { return one.cells == Feature::Cells::plain; };
+  const bool fits_first =
+      ensemble.arithmetic.takes_offset && std::ranges::all_of(ensemble.features, is_plain);
+  root.add("bbxp_model", fmt::to_string(fits_first ? 1 : native::version));
   if (!ensemble.origin.empty()) root.add("origin", quote(ensemble.origin));
   std::string features;
   append_tall_list(ensemble.features, features, [&](const Feature& feature) {

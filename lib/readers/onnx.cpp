@@ -83,16 +83,20 @@ void read_two_classes(Reading& reading, const Operator& node, Ensemble& ensemble
   read_base(node, 1, ensemble);
   onnx::read_trees(reading, node, "class", ensemble);
   const bool logistic = choice(node, "post_transform", {"NONE", "LOGISTIC"}) == "LOGISTIC";
-  if (has_negative_weight(node)) {
-    if (logistic) ensemble.link = {.function = Link::Function::logistic, .mirrored = true};
-    return;
-  }
+  if (logistic) ensemble.link = {.function = Link::Function::logistic, .mirrored = true};
+  if (has_negative_weight(node)) return;
+  // The runtime then takes the score for a probability, at least when it picks the class.
   ensemble.classes.threshold = 0.5;
-  if (logistic) {
-    reading.note(
-        "no leaf is negative, so onnxruntime leaves out the logistic function; bbxp does the same, "
-        "and both differ from the estimator that was converted");
+  if (!logistic) return;
+  const LoadOptions::Onnxruntime runtime = reading.options().onnxruntime;
+  if (runtime == LoadOptions::Onnxruntime::unknown) {
+    throw Error("no leaf is negative, so onnxruntime applies the logistic function only from 1.26",
+                "Give the version that runs this model with --onnxruntime.");
   }
+  if (runtime == LoadOptions::Onnxruntime::before_1_26) ensemble.link = {};
+  reading.note(
+      "no leaf is negative, so onnxruntime takes the margin for a probability; bbxp does the same, "
+      "and both differ from the estimator that was converted");
 }
 
 void read_many_classes(Reading& reading, const Operator& node, Ensemble& ensemble) {

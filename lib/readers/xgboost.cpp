@@ -61,15 +61,29 @@ void read_labels(Reading& reading, const Json& table, XgboostVersion version, Fe
   std::string text;
   for (const Json& byte : values) text += static_cast<char>(byte.integer(-128, 255));
   const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
-  if (version < XgboostVersion{3, 4} && !std::ranges::all_of(text, is_ascii)) {
-    return require_codes(reading, feature,
-                         "before 3.4, XGBoost cuts labels short unless all are ASCII");
-  }
   std::int64_t start = offsets[0].integer(0, 0);
   for (const Json& offset : std::span(offsets).subspan(1)) {
     const std::int64_t end = offset.integer(start, std::ssize(text));
     feature.labels.push_back(text.substr(start, end - start));
     start = end;
+  }
+  if (version >= XgboostVersion{3, 4} || std::ranges::all_of(text, is_ascii)) return;
+  // The labels are cut in the wrong places, so any digit may be of one that looks like a code.
+  const bool has_digit = text.find_first_of("0123456789") != std::string::npos;
+  feature.cells = has_digit ? Feature::Cells::unknown : Feature::Cells::labels_or_codes;
+  require_codes(reading, feature, "before 3.4, XGBoost cuts labels short unless all are ASCII");
+}
+
+/// Before 3.1, a file has no labels. Only someone who typed the types, and so gave codes, writes
+/// "q".
+void doubt_codes_of_frame(const Json& learner, std::vector<Feature>& features) {
+  const auto is_typed = [](const Json& type) { return type.string() == "q"; };
+  if (learner.items_of("feature_names").empty() ||
+      std::ranges::any_of(learner.items_of("feature_types"), is_typed)) {
+    return;
+  }
+  for (Feature& feature : features) {
+    if (feature.kind == Feature::Kind::categorical) feature.cells = Feature::Cells::unknown;
   }
 }
 
@@ -123,8 +137,21 @@ std::vector<Node> read_shape(Reading& reading, const Json& tree, std::size_t fea
   return nodes;
 }
 
+/// What DART makes of a tree's leaves.
+struct Weight {
+  float factor = 1;
+  /// In place, each tree is predicted on top of the base, which is then taken off.
+  std::span<const double> base{};
+
+  [[nodiscard]] float of(float leaf, std::size_t output) const {
+    if (base.empty()) return leaf * factor;
+    const auto start = static_cast<float>(base[output]);
+    return (start + leaf - start) * factor;
+  }
+};
+
 void add_vector_trees(Reading& reading, const Json& tree, const std::vector<Node>& shape,
-                      float weight, Ensemble& ensemble) {
+                      const Weight& weight, Ensemble& ensemble) {
   const std::size_t outputs = ensemble.base.size();
   // From 3.2 only leaves have values, and a leaf's right child says where they are.
   const std::optional<Json> packed = tree.find("leaf_weights");
@@ -133,7 +160,7 @@ void add_vector_trees(Reading& reading, const Json& tree, const std::vector<Node
   for (std::size_t output = 0; output < outputs; ++output) {
     add_tree(reading, ensemble, shape, output, [&](std::size_t node) {
       const std::size_t slot = packed ? rights[node].index(values.size() / outputs) : node;
-      return values[slot * outputs + output].f32() * weight;
+      return weight.of(values[slot * outputs + output].f32(), output);
     });
   }
 }
@@ -166,6 +193,18 @@ std::size_t trees_to_use(Reading& reading, const Json& learner, const Json& mode
   return all;
 }
 
+bool predicts_in_place(Reading& reading, const Json& learner) {
+  const LoadOptions::Dart asked = reading.options().dart;
+  if (asked != LoadOptions::Dart::as_saved) return asked == LoadOptions::Dart::in_place;
+  const std::optional<Json> attributes = learner.find("attributes");
+  const bool is_wrapper = attributes && attributes->find("scikit_learn");
+  reading.note(is_wrapper ? "DART is rounded as in XGBoost's scikit-learn API; --dart dmatrix "
+                            "follows Booster.predict"
+                          : "DART is rounded as in XGBoost's Booster.predict; --dart in-place "
+                            "follows inplace_predict and the scikit-learn API");
+  return is_wrapper;
+}
+
 void read_trees(Reading& reading, const Json& learner, const Json& model, Ensemble& ensemble) {
   const std::size_t outputs = ensemble.base.size();
   const std::vector<Json> trees = model["trees"].items();
@@ -173,12 +212,15 @@ void read_trees(Reading& reading, const Json& learner, const Json& model, Ensemb
   std::optional<Json> dart = learner["gradient_booster"].find("weight_drop");
   if (!dart) dart = model.find("weight_drop");
   const std::vector<Json> weights = dart ? dart->items(trees.size()) : std::vector<Json>{};
+  const bool in_place = dart && predicts_in_place(reading, learner);
+  ensemble.arithmetic.takes_offset = !in_place;
 
   SplitKinds kinds(ensemble.features);
   const std::size_t used = trees_to_use(reading, learner, model, outputs, trees.size());
   for (std::size_t index = 0; index < used; ++index) {
     const Json& tree = trees[index];
-    const float weight = dart ? weights[index].f32() : 1;
+    const Weight weight{dart ? weights[index].f32() : 1,
+                        in_place ? ensemble.base : std::span<const double>()};
     const std::vector<Node> shape = read_shape(reading, tree, ensemble.features.size(), kinds);
     const std::size_t width = parameter(tree["tree_param"], "size_leaf_vector");
     if (width > 1) {
@@ -186,8 +228,9 @@ void read_trees(Reading& reading, const Json& learner, const Json& model, Ensemb
       add_vector_trees(reading, tree, shape, weight, ensemble);
     } else {
       const std::vector<Json> values = tree["split_conditions"].items();
-      add_tree(reading, ensemble, shape, tree_outputs[index].index(outputs),
-               [&](std::size_t node) { return values[node].f32() * weight; });
+      const std::size_t output = tree_outputs[index].index(outputs);
+      add_tree(reading, ensemble, shape, output,
+               [&](std::size_t node) { return weight.of(values[node].f32(), output); });
     }
   }
 }
@@ -230,6 +273,8 @@ Ensemble read_xgboost(Reading& reading, const Json& root) {
         read_labels(reading, table, version, *feature);
       ++feature;
     }
+  } else if (!cats) {
+    doubt_codes_of_frame(learner, ensemble.features);
   }
   return ensemble;
 }

@@ -10,11 +10,15 @@
 #include "notation/csv_line.hpp"
 #include "notation/json_line.hpp"
 #include "notation/layout.hpp"
+#include "notation/readable.hpp"
 #include "notation/wording.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::report {
 namespace {
+
+/// New values are round ones, so a distance and its bound are the least among those alone.
+constexpr std::string_view steps_name = "round";
 
 bool counts_features(const Wish& wish) {
   return wish.options.cost == CounterfactualOptions::Cost::features;
@@ -104,8 +108,8 @@ class CounterfactualText {
     const Row& witness = found_.witness.value();
     for (const std::size_t feature : found_.changed) {
       Cells& cells = lines.emplace_back(Cells{printable(oracle_.features()[feature].name),
-                                              printable(oracle_.describe(subject_.row, feature)),
-                                              printable(oracle_.describe(witness, feature))});
+                                              printable(readable_.value(subject_.row, feature)),
+                                              printable(readable_.value(witness, feature))});
       if (!counts_features(wish_) && is_scaled(oracle_, feature, subject_.row, witness))
         cells.push_back(Digits{}.nearest(wish_.options.scales.at(feature)));
     }
@@ -148,7 +152,7 @@ class CounterfactualText {
     add(options.only_up, " may only rise");
     add(options.only_down, " may only fall");
     for (const Condition& condition : options.where)
-      parts.push_back(printable(oracle_.describe(condition)));
+      parts.push_back(printable(Readable(oracle_).exact(condition)));
     if (options.no_missing) parts.emplace_back("no value may become missing");
     return parts.empty() ? "" : fmt::format("Limits: {}.\n", fmt::join(parts, "; "));
   }
@@ -159,6 +163,7 @@ class CounterfactualText {
   const Counterfactual& found_;
   const Interval* interval_;
   Digits digits_;
+  Readable readable_{oracle_, subject_.row, subject_.booleans};
 };
 
 Entry counterfactual_json(const Subject& subject, const Oracle& oracle, const Wish& wish,
@@ -185,7 +190,8 @@ Entry counterfactual_json(const Subject& subject, const Oracle& oracle, const Wi
       .add("distance", witness ? json::number(found.distance) : json::null)
       .add("scales", scales.text())
       .add("bound", found.bound < infinity ? json::number(found.bound) : json::null)
-      .add("optimal", json::boolean(found.optimal));
+      .add("optimal", json::boolean(found.optimal))
+      .add("steps", quote(steps_name));
   return end_query(object, subject, found.stop, found.statistics);
 }
 
@@ -213,6 +219,7 @@ Entry counterfactual_csv(const Subject& subject, const Oracle& oracle, const Wis
       .add("bound", found.bound < infinity ? shortest(found.bound) : "")
       .add("optimal", found.optimal)
       .add_witness("witness", witness)
+      .add("steps", steps_name)
       .end_query(found.stop, found.statistics);
 }
 

@@ -9,6 +9,7 @@
 
 #include "difference/compiled.hpp"
 #include "notation/layout.hpp"
+#include "notation/readable.hpp"
 #include "notation/witness_text.hpp"
 #include "notation/wording.hpp"
 #include "report/difference.hpp"
@@ -29,8 +30,8 @@ struct ShownEnd {
 std::string direction(const Oracle& oracle, std::string_view word, const Term& term) {
   std::string text;
   for (const Condition& condition : term) {
-    text +=
-        fmt::format(" {} {}", text.empty() ? word : "and", printable(oracle.describe(condition)));
+    text += fmt::format(" {} {}", text.empty() ? word : "and",
+                        printable(Readable(oracle).exact(condition)));
   }
   return text;
 }
@@ -56,8 +57,8 @@ std::string ends_text(const Compared& compared, std::span<const ShownEnd> ends) 
     lines[0].push_back(title);
     std::size_t line = 1;
     for (const std::size_t feature : compiled.effect.features) {
-      lines[line++].push_back(printable(oracle.describe(end.witness, feature) + " -> " +
-                                        oracle.describe(end.other, feature)));
+      lines[line++].push_back(printable(Readable(oracle).value(end.witness, feature) + " -> " +
+                                        Readable(oracle).value(end.other, feature)));
     }
     const Digits digits{end.first, end.second};
     lines[line].push_back(digits.nearest(end.first));
@@ -242,8 +243,8 @@ Entry ranking_text(const Subject& subject, const Oracle& oracle, bool ratio,
     const bool matters = max.first != max.second;
     lines.push_back({printable(oracle.features()[feature].name), digits.up(max.bound),
                      max.value == max.bound ? digits.up(max.value) : digits.nearest(max.value),
-                     matters ? printable(oracle.describe(max.witness, feature)) : "",
-                     matters ? printable(oracle.describe(max.other, feature)) : "",
+                     matters ? printable(Readable(oracle).value(max.witness, feature)) : "",
+                     matters ? printable(Readable(oracle).value(max.other, feature)) : "",
                      range.within_noise ? "" : "*"});
     if (!range.within_noise) stop = range.stop;
     all_exact = all_exact && range.exact;
@@ -257,6 +258,8 @@ Entry ranking_text(const Subject& subject, const Oracle& oracle, bool ratio,
   } else {
     text += fmt::format("* {}: this bound is proven, but may not be tight.\n", why_stopped(stop));
   }
+  if (const std::size_t left = oracle.attributes().size() - effects.size(); left > 0)
+    text += fmt::format("It did not reach {}.\n", counted(left, "other feature"));
   return paragraphs(text + "For the rows, ask about one feature with --effect.\n", subject);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "notation/layout.hpp"
+#include "notation/readable.hpp"
 #include "notation/witness_text.hpp"
 #include "notation/wording.hpp"
 #include "report/explanation.hpp"
@@ -33,8 +34,8 @@ class ExplanationText {
   [[nodiscard]] std::string text() const {
     const std::string text = prediction();
     if (result_.exists != true) return text + no_explanation() + neighbourhood();
-    return text + claim() + unneeded_features() + minimality() + smallness() + share_of_data() +
-           neighbourhood() + sets();
+    return text + claim() + unneeded_features() + minimality() + rounding() + smallness() +
+           share_of_data() + neighbourhood() + sets();
   }
 
  private:
@@ -61,9 +62,12 @@ class ExplanationText {
 
   [[nodiscard]] std::string claim() const {
     const Term& term = result_.local_term;
-    if (!is_local_) return staying(true) + ' ' + under_term(subject_, oracle_, term);
-    return staying(true) + " for every nearby row" +
-           (term.empty() ? ".\n" : " that meets " + conditions(subject_, oracle_, term));
+    if (term.empty())
+      return staying(true) +
+             (is_local_ ? " for every nearby row.\n" : " for every possible row.\n");
+    return fmt::format("{} for every {}row that meets {}", staying(true),
+                       is_local_ ? "nearby " : "",
+                       conditions(subject_, oracle_, term, /*rounded=*/true));
   }
 
   [[nodiscard]] std::string no_explanation() const {
@@ -85,17 +89,29 @@ class ExplanationText {
 
   [[nodiscard]] std::string unneeded_features() const {
     const std::string_view where = is_local_ ? " nearby" : "";
-    if (result_.local_term.empty()) return fmt::format("No feature matters for this{}.\n", where);
-    std::vector<bool> needed(oracle_.features().size());
-    for (const Condition& condition : result_.local_term) needed[condition.feature] = true;
-    std::vector<std::size_t> others = oracle_.attributes();
-    std::erase_if(others, [&](std::size_t feature) { return needed[feature]; });
+    const auto [others, pinned] = other_features(oracle_, result_);
+    if (others.empty() && pinned.empty()) return "Every feature has a condition.\n";
+    if (result_.local_term.empty() && pinned.empty())
+      return fmt::format("No feature matters for this{}.\n", where);
+    const auto few = [&](const std::vector<std::size_t>& features) {
+      return features.size() <= most_names ? " (" + names_of(oracle_, features) + ")" : "";
+    };
+    std::string text;
+    if (!pinned.empty()) {
+      text = fmt::format("Staying nearby already fixes {}{}, which may matter.\n",
+                         counted(pinned.size(), "feature"), few(pinned));
+    }
+    if (others.empty()) return text;
+    return text + fmt::format("The {}{} {} not matter{}.\n",
+                              counted(others.size(), "other feature"), few(others),
+                              others.size() == 1 ? "does" : "do", where);
+  }
 
-    if (others.empty()) return "Every feature has a condition.\n";
-    const std::string names =
-        others.size() <= most_names ? " (" + names_of(oracle_, others) + ")" : "";
-    return fmt::format("The {}{} {} not matter{}.\n", counted(others.size(), "other feature"),
-                       names, others.size() == 1 ? "does" : "do", where);
+  [[nodiscard]] std::string rounding() const {
+    std::string text;
+    for (const std::string& remark : readable_.remarks(result_.local_term, result_.neighbourhood))
+      text += remark + '\n';
+    return text;
   }
 
   /// This is also the place that names a limit.
@@ -166,7 +182,7 @@ class ExplanationText {
     if (!is_local_) return {};
     std::vector<std::string> bounds;
     for (const Condition& condition : result_.neighbourhood)
-      bounds.push_back(printable(oracle_.describe(condition, subject_.row)));
+      bounds.push_back(printable(readable_.rounded(condition)));
     return fmt::format(
         "\nNothing is claimed of other rows. A row is nearby if each numerical feature is within\n"
         "{}% of its spread in the data from this one or, out to the model's next thresholds:\n\n{}",
@@ -209,6 +225,7 @@ class ExplanationText {
   const Explanation& explanation_;
   const Interval* interval_;
   bool is_local_;
+  Readable readable_{oracle_, subject_.row, subject_.booleans};
 };
 
 }  // namespace

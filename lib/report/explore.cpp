@@ -10,6 +10,7 @@
 #include "notation/csv_line.hpp"
 #include "notation/json_line.hpp"
 #include "notation/layout.hpp"
+#include "notation/readable.hpp"
 #include "notation/witness_text.hpp"
 #include "notation/wording.hpp"
 #include "text/quoting.hpp"
@@ -94,7 +95,8 @@ Entry DialogueWriter::change(std::string_view command, const Term& before,
   const auto add_those_of = [&](const Term& term, const Term& other, char sign) {
     for (const Condition& condition : term) {
       if (std::ranges::find(other, condition) != other.end()) continue;
-      text += fmt::format("  {} {}\n", sign, printable(oracle_.describe(condition, subject_.row)));
+      text += fmt::format("  {} {}\n", sign,
+                          printable(Readable(oracle_, subject_.row).exact(condition)));
     }
   };
   add_those_of(before, now.term(), '-');

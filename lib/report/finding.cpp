@@ -136,6 +136,20 @@ std::string_view trees_word(const LoadOptions& load) {
   return checker::tree_choices[static_cast<std::size_t>(load.trees)];
 }
 
+/// The flags that settle what a model's file leaves open, which the first version did not have.
+std::string settling_flags(const LoadOptions& load) {
+  if (load.labels_in_order) return {};
+  std::string flags;
+  for (const std::string& name : load.labelled) flags += " --labelled " + quote(name);
+  if (load.dart != LoadOptions::Dart::as_saved)
+    flags += fmt::format(" --dart {}", checker::dart_choices[static_cast<std::size_t>(load.dart)]);
+  if (load.onnxruntime != LoadOptions::Onnxruntime::unknown) {
+    flags += fmt::format(" --onnxruntime {}",
+                         checker::onnxruntimes[static_cast<std::size_t>(load.onnxruntime)]);
+  }
+  return flags.empty() ? flags : fmt::format("The model is read with{}.\n", flags);
+}
+
 }  // namespace
 
 std::string FindingWriter::add(const Finding& finding) {
@@ -159,6 +173,8 @@ std::string FindingWriter::add(const Finding& finding) {
   if (claims_ == 1 && load_.trees != LoadOptions::Trees::as_saved)
     text += fmt::format("The model is read with --trees {}.\n\n", trees_word(load_));
   if (claims_ == 1 && load_.codes) text += "The model is read with --codes.\n\n";
+  if (const std::string flags = settling_flags(load_); claims_ == 1 && !flags.empty())
+    text += flags + '\n';
   if (finding.starts_setting) {
     const std::string preface = preface_of(finding, domain_);
     if (std::exchange(preface_, preface) != preface) text += preface;
@@ -232,7 +248,8 @@ std::string FindingWriter::as_json(const Finding& finding, const Subject& subjec
   if (finding.renamed)
     object.add("names", json::list(feature_names(subject.model), std::identity()));
   if (load_.codes) object.add("codes", json::boolean(true));
-  if (const std::string assumed = assumptions_of_second(finding.setting) + domain_;
+  if (const std::string assumed =
+          settling_flags(load_) + assumptions_of_second(finding.setting) + domain_;
       !assumed.empty())
     object.add("assumptions", quote(assumed));
   return end_object(object, subject).body;

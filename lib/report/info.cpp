@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
+#include "model/features.hpp"
 #include "model/usage.hpp"
 #include "notation/csv.hpp"
 #include "notation/json_line.hpp"
@@ -54,20 +56,18 @@ std::string_view link_name(Link::Function link) {
   return readers::native::links.at(static_cast<std::size_t>(link));
 }
 
-std::string values_of(const Model& model, const Feature& feature, const FeatureUse& use) {
+std::string values_of(const Feature& feature, const FeatureUse& use) {
   if (!feature.labels.empty()) return some_labels(feature.labels);
   if (feature.kind == Feature::Kind::boolean) return "0, 1";
   if (feature.kind == Feature::Kind::categorical) return "codes";
   if (use.thresholds.empty()) return {};
-  const auto show = [&](double threshold) {
-    const bool is_float = model.ensemble().arithmetic.input == Precision::f32;
-    return is_float ? fmt::format("{}", static_cast<float>(threshold))
-                    : fmt::format("{:.7g}", threshold);
-  };
-  const std::string first = show(use.thresholds.front());
-  if (use.thresholds.size() == 1) return "1 threshold, at " + first;
-  return fmt::format("{} thresholds, from {} to {}", use.thresholds.size(), first,
-                     show(use.thresholds.back()));
+  // A threshold that only sets missing values apart says nothing of where the others lie.
+  std::vector<double> shown = use.thresholds;
+  std::erase_if(shown, [](double threshold) { return std::abs(threshold) > far_out; });
+  if (shown.empty()) return "missing or not";
+  if (shown.size() == 1) return fmt::format("1 threshold, at {:.7g}", shown.front());
+  return fmt::format("{} thresholds, from {:.7g} to {:.7g}", shown.size(), shown.front(),
+                     shown.back());
 }
 
 std::string as_text(const Model& model, const Census& census) {
@@ -95,7 +95,7 @@ std::string as_text(const Model& model, const Census& census) {
     lines.push_back({printable(feature.name),
                      name_of(feature.kind) + (feature.never_missing ? ", never missing" : ""),
                      std::to_string(census.uses[index].splits),
-                     values_of(model, feature, census.uses[index])});
+                     values_of(feature, census.uses[index])});
   }
   return text + '\n' + columns(lines);
 }

@@ -8,6 +8,7 @@
 #include "notation/csv_line.hpp"
 #include "notation/json_line.hpp"
 #include "notation/layout.hpp"
+#include "notation/readable.hpp"
 #include "notation/wording.hpp"
 #include "text/quoting.hpp"
 
@@ -21,8 +22,9 @@ std::string step_change(const Subject& subject, const Oracle& oracle,
   std::vector<std::string> parts;
   for (const std::size_t feature : after) {
     if (std::ranges::count(before, feature) > 0) continue;
-    parts.push_back(fmt::format("+ {} = {}", oracle.features()[feature].name,
-                                oracle.describe(subject.row, feature)));
+    parts.push_back(
+        fmt::format("+ {} = {}", oracle.features()[feature].name,
+                    Readable(oracle, subject.row, subject.booleans).value(subject.row, feature)));
   }
   for (const std::size_t feature : before) {
     if (std::ranges::count(after, feature) == 0)

@@ -1,6 +1,7 @@
 #include "request/flag_values.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -70,6 +71,18 @@ Interval read_interval(std::string_view text) {
 Tolerance read_tolerance(std::string_view text) {
   const bool is_percent = text.ends_with('%');
   return {read_non_negative(text.substr(0, text.size() - (is_percent ? 1 : 0))), is_percent};
+}
+
+LoadOptions::Onnxruntime read_onnxruntime(std::string_view text) {
+  std::pair<unsigned, unsigned> version;
+  const char* const end = text.data() + text.size();
+  const auto [dot, error] = std::from_chars(text.data(), end, version.first);
+  if (error != std::errc() || dot == end || *dot != '.' ||
+      std::from_chars(dot + 1, end, version.second).ec != std::errc()) {
+    throw Error(cite(text) + " is not a version", "Write it as in 1.26.0.");
+  }
+  return version < std::pair(1U, 26U) ? LoadOptions::Onnxruntime::before_1_26
+                                      : LoadOptions::Onnxruntime::from_1_26;
 }
 
 Transform read_transform(std::string_view text) {

@@ -16,6 +16,7 @@ double read_non_negative(std::string_view text);
 std::uint64_t read_count(std::string_view text);
 Interval read_interval(std::string_view text);
 Tolerance read_tolerance(std::string_view text);
+LoadOptions::Onnxruntime read_onnxruntime(std::string_view text);
 Transform read_transform(std::string_view text);
 /// Adds `0,3,5-9` to spans that stay rising and disjoint.
 void add_rows(std::string_view text, std::vector<RowSpan>& spans);

@@ -150,6 +150,14 @@ Flags& Flags::loading() {
   choice<Trees>("--trees", {{"all", Trees::all}, {"best", Trees::best}},
                 "Which trees count after early stopping", options_.load.trees);
   flag("--codes", options_.load.codes, "Categories are the trees' codes, not labels");
+  list("--labelled", "FEATURE", "It was a pandas category, if LightGBM's file is in doubt",
+       options_.load.labelled)
+      .excludes("--codes");
+  using Dart = LoadOptions::Dart;
+  choice<Dart>("--dart", {{"dmatrix", Dart::dmatrix}, {"in-place", Dart::in_place}},
+               "Which of XGBoost's ways to round DART's trees", options_.load.dart);
+  value("--onnxruntime", "VERSION", "The one that runs the model, where versions disagree",
+        [&o = options_](Text text) { o.load.onnxruntime = read_onnxruntime(text); });
   return *this;
 }
 

@@ -2,18 +2,63 @@
 
 #include <algorithm>
 
-namespace bbxp::request {
+#include "model/deadline.hpp"
 
-QueryOptions limits_of_proofs(const QueryOptions& answer, const std::atomic<bool>& cancel) {
-  using Seconds = std::chrono::duration<double>;
-  const Seconds limit = answer.time_limit;
-  return {.time_limit = limit.count() == 0 ? limit : std::max(10 * limit, Seconds(10)),
-          .cancel = &cancel};
+namespace bbxp::request {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+constexpr double share_of_page = 0.1;
+/// Even under the shortest limit, a small answer gets its proof.
+constexpr Seconds least_for_proofs{0.15};
+
+}  // namespace
+
+QueryOptions limits_of_search(const Options& options) {
+  QueryOptions search = options.query;
+  if (options.certificate_file) search.time_limit /= 2;
+  return search;
 }
 
-QueryOptions limits_of_page(QueryOptions answer) {
-  answer.time_limit /= 10;
-  return answer;
+QueryOptions limits_of_page(QueryOptions search) {
+  search.time_limit *= share_of_page;
+  return search;
+}
+
+QueryOptions limits_beside_page(QueryOptions search) {
+  search.time_limit *= 1 - 2 * share_of_page;
+  return search;
+}
+
+const Statistics& statistics_of(const RuleVerdict& verdict) {
+  return std::visit([](const auto& either) -> const Statistics& { return either.statistics; },
+                    verdict);
+}
+
+std::vector<Proof> prove_all(const Prover& prover, std::span<const Claim> claims,
+                             const QueryOptions& search, const Statistics& used,
+                             const std::atomic<bool>& cancel) {
+  const bool is_limited = search.time_limit.count() > 0;
+  QueryOptions limits{.cancel = &cancel};
+  if (is_limited)
+    limits.time_limit = std::max(2 * search.time_limit - Seconds(used.seconds), least_for_proofs);
+  const Deadline deadline(limits);
+  const auto end = std::chrono::steady_clock::now() + limits.time_limit;
+
+  std::vector<Proof> proofs;
+  for (const Claim& claim : claims) {
+    if (deadline.has_passed()) {
+      proofs.push_back({.complete = false});
+      continue;
+    }
+    // A hard claim leaves half of the time to those after it.
+    const Seconds left = end - std::chrono::steady_clock::now();
+    if (is_limited)
+      limits.time_limit = std::max(&claim == &claims.back() ? left : left / 2, Seconds(1e-3));
+    proofs.push_back(prover.prove(claim, limits));
+  }
+  return proofs;
 }
 
 }  // namespace bbxp::request

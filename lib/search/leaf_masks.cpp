@@ -48,9 +48,10 @@ void clear_leaves(Word* mask, LeafRange leaves) {
 
 class Compiler {
  public:
-  Compiler(const Forest& forest, const Scores& scores, Subproblem& whole)
+  Compiler(const Forest& forest, const Scores& scores, Subproblem& whole, const Deadline& deadline)
       : forest_(forest),
         scores_(scores),
+        deadline_(deadline),
         whole_(whole),
         variables_(forest.variables),
         drafts_(variables_.size()) {}
@@ -109,6 +110,7 @@ class Compiler {
   }
 
   void add_piece(LeafRange piece, std::uint32_t output, bool has_extra_leaf) {
+    deadline_.check(splits_.size());
     const Subproblem::Tree tree{.first_leaf = static_cast<std::uint32_t>(whole_.leaf_costs.size()),
                                 .leaves = piece.end - piece.first + (has_extra_leaf ? 1 : 0),
                                 .first_word = static_cast<std::uint32_t>(whole_.selection.size()),
@@ -183,6 +185,7 @@ class Compiler {
 
   void add_view(const DraftView& draft, CellRange cells) {
     const std::uint32_t count = draft.starts.size();
+    deadline_.check(count);
     const Subproblem::Tree& tree = whole_.trees[draft.tree];
     whole_.views.push_back({draft.tree, whole_.segment_count, count,
                             static_cast<std::uint32_t>(whole_.masks.size()), 0, tree.first_leaf,
@@ -198,6 +201,7 @@ class Compiler {
 
   const Forest& forest_;
   const Scores& scores_;
+  const Deadline& deadline_;
   Subproblem& whole_;
   std::vector<CellRange> variables_;
   std::vector<std::vector<DraftView>> drafts_;
@@ -207,11 +211,12 @@ class Compiler {
 
 }  // namespace
 
-LeafMasks::LeafMasks(const Forest& forest, std::size_t outputs, Precision sum, const Tuning& tuning)
+LeafMasks::LeafMasks(const Forest& forest, std::size_t outputs, Precision sum, const Tuning& tuning,
+                     const Deadline& deadline)
     : forest_(forest),
       tuning_(tuning),
       scores_(forest, outputs, sum, count_pieces(forest, tuning)) {
-  Compiler compiler(forest, scores_, whole_);
+  Compiler compiler(forest, scores_, whole_, deadline);
   for (std::size_t tree = 0; const std::uint32_t pieces : count_pieces(forest, tuning)) {
     origins_.insert(origins_.end(), pieces, tree);
     compiler.add_tree(tree++, pieces);

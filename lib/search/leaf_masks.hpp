@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/deadline.hpp"
 #include "search/scores.hpp"
 #include "search/subproblem.hpp"
 #include "search/tuning.hpp"
@@ -18,7 +19,8 @@ namespace bbxp {
 /// variables, and their cells after its cells.
 class LeafMasks {
  public:
-  LeafMasks(const Forest& forest, std::size_t outputs, Precision sum, const Tuning& tuning);
+  LeafMasks(const Forest& forest, std::size_t outputs, Precision sum, const Tuning& tuning,
+            const Deadline& deadline = {});
 
   [[nodiscard]] const Forest& forest() const { return forest_; }
   [[nodiscard]] const Scores& scores() const { return scores_; }

@@ -18,6 +18,25 @@ std::vector<std::string> trimmed_names(const Model& model) {
   return names;
 }
 
+/// The names that a domain gives to a model without any.
+std::span<const std::string> lent_names(const Model& model, const TableOptions& options) {
+  const std::vector<std::string>& names = options.domain.columns;
+  const bool fits = !model.has_names() && names.size() == model.features().size();
+  return fits ? names : std::span<const std::string>();
+}
+
+/// A header that has all the names is matched by them, and so is one that has any out of place.
+bool calls_for_names(std::span<const std::string> header, std::span<const std::string> names) {
+  const NameIndex index(header);
+  bool has_all = !names.empty();
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    const std::span<const std::size_t> found = index.find(names[place]);
+    if (!found.empty() && found[0] != place) return true;
+    has_all = has_all && !found.empty();
+  }
+  return has_all;
+}
+
 }  // namespace
 
 HeaderFit header_fit(const Model& model, const TableOptions& options) {
@@ -31,8 +50,9 @@ HeaderFit header_fit(const Model& model, const TableOptions& options) {
     return [wanted](Cells cells) { return fit_by_shape(cells, wanted); };
   }
   return [wanted, index = NameIndex(trimmed_names(model))](Cells cells) {
-    const std::size_t named = std::ranges::count_if(
-        cells, [&](std::string_view cell) { return !index.find(trim_cell(cell)).empty(); });
+    const std::size_t named = std::ranges::count_if(cells, [&](std::string_view cell) {
+      return !index.find(trim_cell(cell)).empty() || !index.find(cell).empty();
+    });
     if (named >= wanted) return 1.0;
     return (static_cast<double>(named) + fit_by_shape(cells, wanted) / 2) /
            static_cast<double>(wanted);
@@ -54,7 +74,10 @@ Columns ColumnMatcher::match() {
   if (names_.empty()) return columns;
   std::optional<std::vector<std::string>> header;
   if (!options_.by_position && !options_.no_header) {
-    header = model_.has_names() ? head_ : numbered_header();
+    const std::span<const std::string> lent = lent_names(model_, options_);
+    const bool is_lent = calls_for_names(head_, lent);
+    if (is_lent) names_.assign(lent.begin(), lent.end());
+    header = model_.has_names() || is_lent ? head_ : numbered_header();
   }
   columns.of_features = header ? by_name(*header) : by_position(columns.carried);
   columns.first_row_is_header = options_.no_header && head_is_names(columns.of_features);
@@ -83,11 +106,15 @@ std::optional<std::vector<std::string>> ColumnMatcher::numbered_header() const {
 
 ColumnMatcher::Indices ColumnMatcher::by_name(const std::vector<std::string>& header) const {
   const NameIndex index(header);
+  // LightGBM turns the spaces around a name into underscores too.
+  const NameIndex padded(table_.padded_head());
   Indices columns(names_.size());
   std::vector<std::optional<std::size_t>> owners(header.size());
   Indices absent;
   for (std::size_t feature = 0; feature < names_.size(); ++feature) {
-    const auto found = index.find(names_[feature]);
+    auto found = index.find(names_[feature]);
+    if (found.size() != 1 && padded.find(model_.features()[feature].name).size() == 1)
+      found = padded.find(model_.features()[feature].name);
     if (found.size() > 1) table_.fail_as_repeated(found, names_[feature]);
     if (found.empty()) {
       absent.push_back(feature);
@@ -105,7 +132,9 @@ ColumnMatcher::Indices ColumnMatcher::by_name(const std::vector<std::string>& he
 
   std::vector<std::string> unused;
   for (std::size_t column = 0; column < header.size(); ++column) {
-    if (!owners[column]) unused.push_back(head_[column]);
+    if (owners[column]) continue;
+    table_.require_text_in_head(column);
+    unused.push_back(head_[column]);
   }
   fail_as_absent(absent, unused);
 }

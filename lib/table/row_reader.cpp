@@ -49,6 +49,7 @@ class RowReader::State {
   [[nodiscard]] const Model& model() const { return model_; }
 
   std::optional<Record> next() {
+    values_.require_known_cells();
     if (!table_.read(raw_)) {
       if (const std::size_t count = std::exchange(empty_rows_, 0)) {
         notice(fmt::format("{} {} only empty cells.", count, count == 1 ? "row has" : "rows have"));
@@ -57,6 +58,7 @@ class RowReader::State {
     }
     Record record{.index = rows_++, .line = raw_.line, .problem = raw_.problem};
     record.carried.resize(columns_.carried.size());
+    if (!record.problem) record.problem = bad_bytes();
     if (record.problem) return record;
 
     for (std::size_t index = 0; index < record.carried.size(); ++index) {
@@ -76,7 +78,7 @@ class RowReader::State {
     }
     observe_marks();
     note_presumed_point();
-    record.problem = read_values(record.row);
+    record.problem = read_values(record);
     if (!record.problem) record.problem = give_decimal_points(record.carried);
     if (!record.problem) record.problem = refusal_of(record.row);
     if (record.problem) record.row.clear();
@@ -88,10 +90,22 @@ class RowReader::State {
     if (options_.notice) options_.notice(fmt::format("{}: {}", table_.name(), text));
   }
 
+  [[nodiscard]] std::optional<Problem> bad_bytes() const {
+    for (const auto* columns : {&columns_.of_features, &columns_.carried}) {
+      for (const std::size_t column : *columns) {
+        if (auto problem = table_.bad_bytes(raw_.cells[column], raw_.line, column)) return problem;
+      }
+    }
+    return {};
+  }
+
   void take_names() {
     std::vector<std::string> names;
     names.reserve(columns_.of_features.size());
-    for (const std::size_t column : columns_.of_features) names.push_back(table_.head()[column]);
+    for (const std::size_t column : columns_.of_features) {
+      table_.require_text_in_head(column);
+      names.push_back(table_.head()[column]);
+    }
     if (std::ranges::any_of(names, [](const std::string& name) { return name.empty(); })) {
       return notice("a column has no name, so the features are called f0, f1, ...");
     }
@@ -158,12 +172,14 @@ class RowReader::State {
     return {};
   }
 
-  std::optional<Problem> read_values(Row& row) {
+  std::optional<Problem> read_values(Record& record) {
+    Row& row = record.row;
     row.reserve(columns_.of_features.size());
     try {
       for (const std::size_t column : columns_.of_features) {
         const auto reading = values_.read(row.size(), raw_.cells[column], raw_.line);
         if (!reading.notice.empty()) notice(place_of(row.size()) + ": " + reading.notice);
+        if (reading.is_boolean) record.booleans.push_back(row.size());
         row.push_back(reading.value);
       }
     } catch (const Error& error) {

@@ -8,21 +8,12 @@
 #include <new>
 #include <utility>
 
-#include "text/quoting.hpp"
-
 namespace bbxp {
 namespace {
 
 constexpr std::size_t block_bytes = 1 << 16;
-constexpr const char* save_as_utf8 = "Save the table as CSV in UTF-8.";
 
 bool is_line_break(char byte) { return byte == '\n' || byte == '\r'; }
-
-bool is_ascii(std::string_view text) {
-  unsigned bits = 0;
-  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
-  return bits < 0x80;
-}
 
 }  // namespace
 
@@ -187,11 +178,6 @@ bool Scanner::read(char separator, RawRecord& record) {
   for (const std::size_t end : ends_) {
     record.cells.emplace_back(text_.data() + begin, end - begin);
     begin = end;
-  }
-  if (is_ascii(text_)) return true;
-  if (const auto bad = std::ranges::find_if_not(record.cells, is_utf8); bad != record.cells.end()) {
-    record.problem = problem_at(start.line, bad - record.cells.begin() + 1,
-                                cite(*bad) + " has bytes that are not UTF-8", save_as_utf8);
   }
   return true;
 }

@@ -19,6 +19,8 @@ inline constexpr std::size_t record_bytes = std::size_t{32} << 20;
 inline constexpr std::size_t record_lines = 1'000;
 }  // namespace limits
 
+inline constexpr const char* save_as_utf8 = "Save the table as CSV in UTF-8.";
+
 /// One line of a CSV file, or several if a quoted cell holds line breaks.
 struct RawRecord {
   std::size_t line = 0;
@@ -27,7 +29,8 @@ struct RawRecord {
   std::optional<Problem> problem{};
 };
 
-/// Cuts a stream of UTF-8 into records. It never waits for bytes beyond the record that it returns.
+/// Cuts a stream into records, and decodes no cell. It never waits for bytes beyond the record that
+/// it returns.
 class Scanner {
  public:
   struct Position {

@@ -81,6 +81,7 @@ void Table::find_head(const HeaderFit& fit) {
   }
   if (record.problem && (has_header_ || record.cells.empty())) throw Error(*record.problem);
   for (const std::string_view cell : record.cells) head_.emplace_back(trim_cell(cell));
+  padded_head_.assign(record.cells.begin(), record.cells.end());
   head_line_ = record.line;
   if (!has_header_) scanner_.rewind(top);
 }
@@ -110,6 +111,17 @@ bool Table::read(RawRecord& record) {
   if (!scanner_.read(separator_, record)) return false;
   check_shape(record);
   return true;
+}
+
+std::optional<Problem> Table::bad_bytes(std::string_view cell, std::size_t line,
+                                        std::size_t column) const {
+  if (is_utf8(cell)) return {};
+  return Problem{name(), fmt::format("line {}, column {}", line, column + 1),
+                 cite(cell) + " has bytes that are not UTF-8", save_as_utf8};
+}
+
+void Table::require_text_in_head(std::size_t column) const {
+  if (const auto problem = bad_bytes(head_[column], head_line_, column)) throw Error(*problem);
 }
 
 bool Table::may_hide_rows(const RawRecord& record) const {
@@ -171,6 +183,7 @@ std::size_t Table::find_column(const std::string& name) const {
   for (std::size_t column = 0; column < width(); ++column) {
     if (name == std::to_string(column + 1)) return column;
   }
+  for (std::size_t column = 0; column < width(); ++column) require_text_in_head(column);
   fail("there is no column " + cite(name),
        has_header() ? suggest_nearest(name, head_)
                     : fmt::format("With no header, give its number, from 1 to {}.", width()));

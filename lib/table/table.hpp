@@ -37,12 +37,19 @@ class Table {
   [[nodiscard]] bool has_title() const { return has_title_; }
   /// The trimmed cells of the header or, if there is none, of the first full row.
   [[nodiscard]] const std::vector<std::string>& head() const { return head_; }
+  /// The same with their spaces.
+  [[nodiscard]] const std::vector<std::string>& padded_head() const { return padded_head_; }
   [[nodiscard]] std::size_t head_line() const { return head_line_; }
   [[nodiscard]] std::size_t width() const { return head_.size(); }
   [[nodiscard]] const std::string& name() const { return scanner_.name(); }
 
   /// The next data row. Unless it has a problem, it has width() cells.
   bool read(RawRecord& record);
+  /// Only a cell that is used has to be UTF-8.
+  [[nodiscard]] std::optional<Problem> bad_bytes(std::string_view cell, std::size_t line,
+                                                 std::size_t column) const;
+  /// Throws Error for such a name in the header.
+  void require_text_in_head(std::size_t column) const;
   /// Whether a record's quoted text has the shape of whole rows, as when two stray quotes pair up.
   [[nodiscard]] bool may_hide_rows(const RawRecord& record) const;
   /// Shows the coming good rows to `visit` until it returns false, and leaves them to be read.
@@ -73,6 +80,7 @@ class Table {
   bool has_title_ = false;
   char separator_ = ',';
   std::vector<std::string> head_;
+  std::vector<std::string> padded_head_;
   std::size_t head_line_ = 0;
 };
 

@@ -72,16 +72,21 @@ std::ofstream create_file(const fs::path& file) {
   return stream;
 }
 
-fs::path draft_beside(fs::path file) {
-  return file += fmt::format(".{:08x}.part", std::random_device{}());
+Draft::Draft(fs::path file)
+    : file_(std::move(file)),
+      path_(fs::path(file_) += fmt::format(".{:08x}.part", std::random_device{}())) {}
+
+Draft::~Draft() {
+  std::error_code ignored;
+  fs::remove(path_, ignored);
 }
 
-void put_in_place(const fs::path& draft, const fs::path& file) {
+void Draft::put_in_place() {
   std::error_code code;
-  if (const fs::file_status status = fs::status(file, code); fs::exists(status))
-    fs::permissions(draft, status.permissions(), code);
-  fs::rename(draft, file, code);
-  if (code) throw system_failure(file, "write", code);
+  if (const fs::file_status status = fs::status(file_, code); fs::exists(status))
+    fs::permissions(path_, status.permissions(), code);
+  fs::rename(path_, file_, code);
+  if (code) throw system_failure(file_, "write", code);
 }
 
 void replace_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
@@ -90,15 +95,9 @@ void replace_file(const fs::path& file, const std::function<void(std::ostream&)>
   // A device or a pipe cannot be replaced, and holds nothing that could be lost.
   if (fs::exists(status) && !fs::is_regular_file(status)) return fill(file, file, write);
 
-  const fs::path target = fs::exists(status) ? fs::canonical(file) : file;
-  const fs::path draft = draft_beside(target);
-  try {
-    fill(draft, file, write);
-    put_in_place(draft, target);
-  } catch (...) {
-    fs::remove(draft, code);
-    throw;
-  }
+  Draft draft(fs::exists(status) ? fs::canonical(file) : file);
+  fill(draft.path(), file, write);
+  draft.put_in_place();
 }
 
 }  // namespace bbxp

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <algorithm>
+
 namespace bbxp {
 namespace {
 
@@ -40,6 +42,7 @@ std::string escape(std::string_view text, bool quotes_too) {
 }  // namespace
 
 bool is_utf8(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return true;
   utf8proc_int32_t point = 0;
   while (!text.empty() && point >= 0) take_character(text, point);
   return point >= 0;

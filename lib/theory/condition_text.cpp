@@ -148,7 +148,9 @@ std::string describe_value(const Theory& theory, RowView row, std::size_t featur
     }
     if (!theory.features()[feature].labels.empty()) return "an unseen label";
   }
-  return shortest(row[feature]);
+  // A value of a 32-bit column has digits that nobody typed.
+  const bool is_input = round_input(theory.model(), row[feature]) == row[feature];
+  return is_input ? number_text(theory, row[feature]) : shortest(row[feature]);
 }
 
 }  // namespace bbxp

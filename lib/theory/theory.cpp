@@ -49,24 +49,25 @@ std::vector<std::vector<Category>> labels_of(const std::vector<Feature>& feature
 
 }  // namespace
 
-Theory::Theory(const Model& model, const Domain& domain, std::optional<std::size_t> output)
+Theory::Theory(const Model& model, const Domain& domain, std::optional<std::size_t> output,
+               const Deadline& deadline)
     : model_(model),
       domain_(domain),
       features_(features_and_groups(model, domain)),
       names_(names_of(features_)),
       name_index_(names_),
       labels_(labels_of(features_, domain)) {
-  add_variables(output);
+  add_variables(output, deadline);
   for (const Tree& tree : model.ensemble().trees) {
     if (output && tree.output != *output) continue;
     const std::uint32_t root = forest_.nodes.size();
-    add_subtree(tree, tree.nodes[0]);
+    add_subtree(tree, tree.nodes[0], deadline);
     forest_.trees.push_back({root, static_cast<std::uint32_t>(forest_.nodes.size()),
                              static_cast<std::uint32_t>(tree.output)});
   }
 }
 
-void Theory::add_variables(std::optional<std::size_t> output) {
+void Theory::add_variables(std::optional<std::size_t> output, const Deadline& deadline) {
   const std::size_t inputs = model_.features().size();
   std::vector<std::size_t> owners(inputs);
   std::vector<Assumption> assumptions(inputs);
@@ -91,6 +92,7 @@ void Theory::add_variables(std::optional<std::size_t> output) {
   for (std::size_t feature = 0; feature < inputs; ++feature) {
     const std::size_t owner = owners[feature];
     if (variable_by_feature_[owner] == unset) {
+      deadline.check(splits[owner].size());
       variable_by_feature_[owner] = variables_.size();
       const Cell first = forest_.cell_count();
       const Assumption& assumption = assumptions[feature];
@@ -111,7 +113,8 @@ void Theory::add_variables(std::optional<std::size_t> output) {
   }
 }
 
-void Theory::add_subtree(const Tree& tree, const Node& node) {
+void Theory::add_subtree(const Tree& tree, const Node& node, const Deadline& deadline) {
+  deadline.check();
   std::vector<Forest::Node>& nodes = forest_.nodes;
   if (node.is_leaf()) {
     nodes.push_back({.value = node.value});
@@ -121,7 +124,7 @@ void Theory::add_subtree(const Tree& tree, const Node& node) {
   const Variable::Test test = variable(id).test_of(node);
   const Node& first = tree.nodes[test.first_goes_left ? node.left : node.right];
   const Node& second = tree.nodes[test.first_goes_left ? node.right : node.left];
-  if (test.flips.empty()) return add_subtree(tree, first);
+  if (test.flips.empty()) return add_subtree(tree, first, deadline);
 
   const std::size_t index = nodes.size();
   nodes.push_back({.variable = id,
@@ -129,9 +132,9 @@ void Theory::add_subtree(const Tree& tree, const Node& node) {
                    .flip_count = static_cast<std::uint32_t>(test.flips.size()),
                    .flip = test.flips[0]});
   forest_.flips.insert(forest_.flips.end(), test.flips.begin(), test.flips.end());
-  add_subtree(tree, first);
+  add_subtree(tree, first, deadline);
   nodes[index].right = nodes.size();
-  add_subtree(tree, second);
+  add_subtree(tree, second, deadline);
   if (nodes.size() == index + 3 && nodes[index + 1].value == nodes[index + 2].value) {
     nodes[index] = nodes.back();
     nodes.resize(index + 1);

@@ -10,6 +10,7 @@
 #include "bbxp/domain.hpp"
 #include "bbxp/model.hpp"
 #include "bbxp/term.hpp"
+#include "model/deadline.hpp"
 #include "text/names.hpp"
 #include "theory/forest.hpp"
 #include "theory/variable.hpp"
@@ -20,7 +21,8 @@ namespace bbxp {
 class Theory {
  public:
   /// Over the trees of one output, or of all.
-  Theory(const Model& model, const Domain& domain, std::optional<std::size_t> output);
+  Theory(const Model& model, const Domain& domain, std::optional<std::size_t> output,
+         const Deadline& deadline = {});
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const Forest& forest() const { return forest_; }
@@ -53,8 +55,8 @@ class Theory {
   [[nodiscard]] Term term_of(const Box& box) const;
 
  private:
-  void add_variables(std::optional<std::size_t> output);
-  void add_subtree(const Tree& tree, const Node& node);
+  void add_variables(std::optional<std::size_t> output, const Deadline& deadline);
+  void add_subtree(const Tree& tree, const Node& node, const Deadline& deadline);
   [[nodiscard]] Condition on_its_variable(Condition condition) const;
 
   Model model_;

@@ -53,7 +53,7 @@ class Question(Generic[Kind]):
         rows = scope.read(table, notices, self.offset, self.id_column, first)
         scope = replace(scope, names=rows.names).about(self.is_about_class)
         oracle = scope.oracle()
-        batch = _core.Batch(rows.values, rows.offsets, rows.ids, first)
+        batch = _core.Batch(rows.values, rows.offsets, rows.ids, first, rows.booleans)
         origin, watch = Origin(scope, rows.values, self.data), _core.Watch()
         answers = run(
             lambda own: self._ask(oracle, batch, own),

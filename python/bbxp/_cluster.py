@@ -13,6 +13,7 @@ from ._engine import Engine, Scope
 from ._errors import Error, Interrupted
 from ._result import Kind
 from ._running import TICK, Meter, Progress
+from ._self_check import PROBE_ROWS
 from ._sequences import Results
 
 ENGINES_KEPT = 4
@@ -53,6 +54,10 @@ def _answer_part(
     return outcome
 
 
+def _first_rows(part: Any) -> Any:
+    return part.iloc[:PROBE_ROWS]
+
+
 def _next_first(first: int, part: Any) -> int:
     return first + len(part)
 
@@ -70,6 +75,13 @@ def answer_on_cluster(
     names = scope.read(frame._meta, [], question.offset, question.id_column).names
     scope = replace(scope, names=names).about(question.is_about_class)
     question.answer(scope, frame._meta)
+    if scope.engine.self_check:
+        scope.read(
+            frame.partitions[0].map_partitions(_first_rows, meta=frame._meta).compute(),
+            [],
+            question.offset,
+            question.id_column,
+        )
     # Dask gives a task one of a worker's threads, and as many tasks run as there are threads.
     if "--threads" not in dict(question.words):
         question = replace(question, words=[*question.words, ("--threads", "1")])

@@ -1,8 +1,10 @@
 """A model with its compiled forms, and the setting that a question is asked in."""
 
 import hashlib
+import json
 import os
 import pathlib
+import re
 import threading
 import uuid
 from collections.abc import Iterable
@@ -13,15 +15,19 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._cells import Cells, Feature, typed_label
 from ._domain import Domain
 from ._errors import Error, notify, reworded
+from ._habits import Habits
 from ._keywords import Table, Words, text_of
 from ._live.trees import FEATURE, LEFT, THRESHOLD
-from ._rows import Cells, Feature, Habits, Reader, typed_label
+from ._rows import Reader
 from ._running import run
+from ._self_check import SelfCheck
 from ._tables import Columns, Floats, column_of, is_missing
 
 MOST_COMPILED = 8
+MOST_HEADERS = 100
 UNSEEN = "(unseen)"
 
 
@@ -47,6 +53,9 @@ class Engine:
         self.token = uuid.uuid4().hex
         self._used = saved.with_usage(usage)
         self.reader = Reader(self._used, habits)
+        self.self_check: SelfCheck | None = None
+        self.headers: list[tuple[str, ...]] = []
+        """The names that tables have given to a model without any."""
         self.compilations = 0
         self._lock = threading.Lock()
         self._compiled = lru_cache(MOST_COMPILED)(self._compile)
@@ -68,6 +77,30 @@ class Engine:
 
     def model(self, names: tuple[str, ...] | None = None) -> _core.Model:
         return self._used.with_names(list(names)) if names else self._used
+
+    def note_header(self, names: tuple[str, ...] | None) -> None:
+        if names and names not in self.headers:
+            self.headers = [*self.headers[1 - MOST_HEADERS :], names]
+
+    def header_for(self, text: str) -> tuple[str, ...] | None:
+        """The one whose names the text uses, so that the conditions of a result paste back."""
+
+        def used(names: tuple[str, ...]) -> set[tuple[int, str]]:
+            return {
+                (at, name)
+                for at, name in enumerate(names)
+                for spelled in (name, json.dumps(name, ensure_ascii=False))
+                if spelled in text and re.search(rf"(?<![\w.]){re.escape(spelled)}(?![\w.])", text)
+            }
+
+        uses = {names: found for names in self.headers if (found := used(names))}
+        pairs = set().union(*uses.values())
+        if len({name for _, name in pairs}) < len(pairs):
+            raise Error(
+                "the model has no names, and your tables had these in different places. Give "
+                "them in the model's order, as in Explainer(model, names=X.columns)."
+            )
+        return max(uses, key=lambda names: len(uses[names]), default=None)
 
     def oracle(self, scope: "Scope") -> _core.Oracle:
         with self._lock:
@@ -109,6 +142,8 @@ class Rows:
     ids: list[str]
     is_one_row: bool = False
     index: Any = None
+    booleans: tuple[int, ...] = ()
+    """The features whose columns hold True and False."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +154,8 @@ class Scope:
     output: int | None = None
     margin: bool = False
     offset: float | None = None
+    spare_names: tuple[str, ...] | None = None
+    """For a model without names, if its rows have none either."""
 
     @property
     def name(self) -> str:
@@ -176,30 +213,63 @@ class Scope:
         columns = reader.columns(table)
         wanted = {"id": id_column, "offset": offset if isinstance(offset, str) else None}
         carried = {key: columns.position(name, key) for key, name in wanted.items() if name}
-        positions = reader.positions(columns, list(carried.values()), self.names)
-        names = self.names
+        names = self.names or self._names_from_domain(columns)
+        positions = reader.positions(columns, list(carried.values()), names)
         if not reader.has_names and columns.names and not names:
             names = tuple(columns.names[at] for at in positions)
             names = names if len(set(names)) == len(names) and all(names) else None
+            self.engine.note_header(names)
+        names = names or self.spare_names
         labels = replace(self, names=names).parsed_domain().labels()
         values = reader.values(columns, positions, labels, notices, first)
+        # A domain's labels are words of the user's own, which the framework does not know.
+        if self.engine.self_check and not labels:
+            self.engine.self_check.check_rows(table, columns, positions, values)
+        if columns.offsets is not None and (offset is not None or self.offset is not None):
+            raise Error("these rows come with offsets of their own. Leave out `offset`.")
         ids = columns.columns[carried["id"]].values.tolist() if id_column else []
         return Rows(
             values,
             names,
-            _offsets(columns, carried.get("offset"), offset),
+            _offsets(
+                columns,
+                carried.get("offset"),
+                offset if columns.offsets is None else columns.offsets,
+            ),
             ["" if is_missing(cell) else text_of(cell) for cell in ids],
             columns.is_one_row,
             columns.index,
+            tuple(
+                at for at, place in enumerate(positions) if columns.columns[place].holds_booleans
+            ),
         )
+
+    def domain_names(self) -> tuple[str, ...] | None:
+        """Those that the domain gives to a model without any."""
+        if self.engine.reader.has_names or self.domain is None:
+            return None
+        return tuple(self.parsed_domain().columns) or None
+
+    def _names_from_domain(self, table: Columns) -> tuple[str, ...] | None:
+        """As in a file: if the table has them all, or has any in another place."""
+        names = self.domain_names()
+        if not names or not table.names:
+            return None
+        found = _core.match_names(names, table.names)
+        is_moved = any(places and places[0] != at for at, places in enumerate(found))
+        return names if is_moved or all(found) else None
 
     def _read_file(self, path: Any, notices: list[str], offset: Any, id_column: str | None) -> Rows:
         if offset is not None or id_column is not None:
             raise Error("`id` and an `offset` for each row need a frame. Read the file into one.")
         watch, model, domain = _core.Watch(), self.engine.model(self.names), self.parsed_domain()
-        values, names = run(lambda own: _core.read_table(path, model, domain, own), watch=watch)
+        values, names, booleans = run(
+            lambda own: _core.read_table(path, model, domain, own), watch=watch
+        )
         notices += map(reworded, watch.notices())
-        return Rows(values, None if self.engine.reader.has_names else tuple(names), [], [])
+        given = None if self.engine.reader.has_names else tuple(names)
+        self.engine.note_header(given)
+        return Rows(values, given, [], [], booleans=tuple(booleans))
 
     def named(self, row: list[float]) -> dict[str, Any]:
         """A row in the form of a witness."""

@@ -3,7 +3,8 @@
 import re
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 _FLAG = re.compile(
@@ -49,6 +50,23 @@ def reworded(message: str) -> str:
 
 def error_of(message: str) -> Error:
     return Error(reworded(message))
+
+
+@contextmanager
+def foreign_errors(thing: object, remedy: str) -> Iterator[None]:
+    """Another version of a library may lack anything that is read from its objects."""
+    try:
+        yield
+    except (Error, MemoryError, Warning):
+        raise
+    except Exception as error:
+        package = type(thing).__module__.partition(".")[0]
+        version = getattr(sys.modules.get(package), "__version__", None)
+        of = f" of {package} {version}" if version else ""
+        raise Error(
+            f"this {type(thing).__name__}{of} cannot be read ({type(error).__name__}: {error}). "
+            f"{remedy}"
+        ) from error
 
 
 def notify(messages: Iterable[str]) -> None:

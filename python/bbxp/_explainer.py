@@ -9,6 +9,7 @@ import pathlib
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, Unpack, overload
 
 import numpy as np
@@ -19,9 +20,11 @@ from ._batches import Question
 from ._cluster import answer_on_cluster
 from ._domain import Domain
 from ._engine import Engine, File, Scope
-from ._errors import Error, notify, reworded
+from ._errors import Error, foreign_errors, notify, reworded
+from ._habits import Habits
 from ._keywords import OneRow, Path, Table, Words, given, texts_of, words_of
-from ._live import Converted, convert
+from ._live import Converted, convert, forms_for
+from ._predicting import Predictions
 from ._result import Kind, Origin
 from ._results import (
     Counterfactual,
@@ -34,13 +37,15 @@ from ._results import (
     Tradeoff,
     Verdict,
 )
-from ._rows import typed_label
+from ._rows import Reader
 from ._running import Progress, run
+from ._self_check import SelfCheck
 from ._sequences import Findings, Results
 from ._tables import Floats, is_missing, library_of
 
 INTERVALS = {"interval", "at_least", "at_most", "tolerance", "cutoff", "radius"}
 COMPARING = {"effect", "from_", "to", "minus", "plus", "ratio", "increasing", "decreasing"}
+NAMING = {"where", "keep", "free", "avoid", "only_up", "only_down", "effect", "from_", "to"}
 MONOTONE = {"increasing": "at_least", "decreasing": "at_most"}
 
 
@@ -54,9 +59,10 @@ class Explainer:
     """Answers questions about a tree ensemble, with proof. Any threads may share one.
 
     `model` is a path, or a fitted model, pipeline or search of XGBoost, LightGBM, CatBoost or
-    scikit-learn. It is copied, so later training does not reach the explainer. Only CatBoost with
-    categorical features needs `data`, for their labels. `names` are for a model that has none. The
-    other keywords are the command's flags.
+    scikit-learn. It is copied, so later training does not reach the explainer. `data` is some of
+    the training rows: CatBoost needs them for its labels, and a pipeline for 32-bit columns.
+    `names` are for a model that has none. Unless `self_check` is false, bbxp compares its
+    predictions with a live model's own. The other keywords are the command's flags.
     """
 
     def __init__(
@@ -70,24 +76,40 @@ class Explainer:
         codes: bool = False,
         missing: float | None = None,
         transform: str | None = None,
+        labelled: Iterable[str] | None = None,
+        dart: Literal["dmatrix", "in-place"] | None = None,
+        onnxruntime: str | None = None,
+        self_check: bool = True,
     ) -> None:
-        loading = words_of({"codes": codes} | ({"trees": trees} if trees else {}))
-        file = None
+        choices = {"trees": trees, "labelled": labelled, "dart": dart, "onnxruntime": onnxruntime}
+        loading = words_of({"codes": codes} | {k: v for k, v in choices.items() if v is not None})
+        file, is_live = None, False
         if isinstance(model, Converted):
             found, name = model, "the fitted model"
         elif isinstance(model, str | os.PathLike):
-            found = Converted(run(lambda watch: _core.load_model(model, loading, watch)))
+            loaded = run(lambda watch: _core.load_model(model, loading, watch))
             name, path = os.fspath(model), pathlib.Path(model).resolve()
-            file = File(path, _sha256(path.read_bytes()), loading) if path.is_file() else None
+            content = path.read_bytes() if path.is_file() else b""
+            file = File(path, _sha256(content), loading) if content else None
+            # LightGBM's own file is loaded as a Booster.
+            found = Converted(loaded, Habits(narrows_objects=content.startswith(b"tree")))
         else:
-            watch = _core.Watch()
-            found, name = convert(model, data, loading, watch), type(model).__name__
+            watch, name, is_live = _core.Watch(), type(model).__name__, True
+            with foreign_errors(model, "Save the model to a file, or try another version."):
+                found = convert(model, data, loading, watch)
             notify(map(reworded, watch.notices()))
         saved = found.model if names is None else found.model.with_names([str(it) for it in names])
         if own := _usage(found.missing, found.transform):
             saved = saved.with_own_usage(own)
         usage = _usage(missing, transform)
         self._engine = Engine(saved, usage, found.habits, name, file)
+        # These two ask for something other than the object's own predictions.
+        if is_live and self_check and trees is None and dart is None:
+            plain = found.model.with_usage(own)
+            reader = Reader(plain, found.habits)
+            self._engine.self_check = SelfCheck(
+                model, plain, reader, partial(forms_for, found, reader)
+            )
         self._domain = _domain_of(domain)
         Scope(self._engine, self._domain).parsed_domain()
 
@@ -115,37 +137,26 @@ class Explainer:
         margin: bool = False,
         offset: float | str | Iterable[float] | None = None,
     ) -> NDArray[Any]:
-        """As a scikit-learn model does: numbers, or a classifier's labels. Or else the margins."""
-        margins, values, classes = self._predictions(rows, offset)
-        if margin or not self._engine.is_classifier:
-            numbers = margins if margin else values
-            return numbers[:, 0] if numbers.shape[1] == 1 else numbers
-        entry = self._engine.reader.header["classes"]
-        labels = [typed_label(text, entry.get("label_type", "text")) for text in entry["labels"]]
-        return np.array(labels)[classes[:, 0].astype(np.intp)]
+        """What the model's own object gives or, for a file, numbers or a classifier's labels."""
+        return self._predictions(rows, offset).as_predicted(margin)
 
     def predict_proba(
         self, rows: Table, *, offset: float | str | Iterable[float] | None = None
     ) -> Floats:
         """A classifier's probabilities, with a column for each class."""
-        header = self._engine.reader.header
-        link = header.get("link", {}).get("function", "identity")
-        is_raw = link == "identity" and self._engine.saved.outputs() == 1
-        if not self._engine.is_classifier or is_raw or link in ("argmax", "step"):
+        probabilities = self._predictions(rows, offset).probabilities()
+        if probabilities is None:
             raise Error("this model gives no probabilities. Use predict().")
-        values = self._predictions(rows, offset)[1]
-        if values.shape[1] > 1:
-            return values
-        is_narrow = header.get("arithmetic", {}).get("output") == "f32"
-        return np.hstack([1 - values.astype(np.float32 if is_narrow else np.float64), values])
+        return probabilities
 
-    def _predictions(self, table: Table, offset: Any) -> tuple[Floats, Floats, Floats]:
+    def _predictions(self, table: Table, offset: Any) -> Predictions:
         scope, offset = self._scope({"offset": offset}, has_rows=True)
         notices: list[str] = []
         rows = scope.read(table, notices, offset)
         notify(notices)
         model = scope.model()
-        return run(lambda watch: model.predict(rows.values, rows.offsets, watch))
+        numbers = run(lambda watch: model.predict(rows.values, rows.offsets, watch))
+        return Predictions(self._engine.reader, *numbers)
 
     def domain(self, data: Table) -> Domain:
         """Drafts assumptions that every row of the data satisfies. Review them before use."""
@@ -175,7 +186,10 @@ class Explainer:
         if page is not None and library_of(rows) == "dask":
             raise Error("with a Dask frame, leave out `html`.")
         is_about_class = self._engine.is_classifier and not INTERVALS & asked.keys()
-        found = self._for_rows(Explanation, rows, dict(asked), is_about_class)
+        # The library leaves some of the time for the page.
+        found = self._for_rows(
+            Explanation, rows, asked | {"html": page is not None}, is_about_class
+        )
         if page is not None:
             _write_page(page, found if isinstance(found, Results) else [found], asked)
         return found
@@ -350,10 +364,19 @@ class Explainer:
             self._engine,
             _domain_of(asked.pop("domain", self._domain)),
             output=None if output is None else int(output),
-            margin=bool(asked.pop("margin", False)),
+            margin=bool(asked.pop("margin", self._predicts_margins and not asked.get("ratio"))),
             offset=None if varies or offset is None else float(offset),
         )
+        names = self._engine.header_for(_naming_text(asked)) or scope.domain_names()
+        scope = replace(scope, spare_names=names) if has_rows else replace(scope, names=names)
         return scope, offset if varies else None
+
+    @property
+    def _predicts_margins(self) -> bool:
+        """Then claims about a number are about the margin too, as predict() is."""
+        reader = self._engine.reader
+        has_link = reader.header.get("link", {}).get("function", "identity") != "identity"
+        return reader.habits.returns == "margins" and has_link and not self._engine.is_classifier
 
     def _for_rows(
         self, kind: type[Kind], rows: Table, asked: dict[str, Any], is_about_class: bool = False
@@ -391,9 +414,11 @@ class Explainer:
         excluded |= INTERVALS | {"ratio"} if way in MONOTONE else set()
         if clashing := sorted(excluded & asked.keys()):
             raise Error(f"`{way}` excludes `{clashing[0]}`. Give only one of the two.")
+        is_effect = way not in ("minus", "plus")
+        asked |= {"effect": subject} if is_effect else {}
         scope, progress = self._scope(asked)[0].about(False), asked.pop("progress", None)
         oracle, ratio = scope.oracle(), bool(asked.pop("ratio", False))
-        if way in ("minus", "plus"):
+        if not is_effect:
             second = self._second(subject)
             names = self._engine.name, second.name
             pair = run(
@@ -403,7 +428,7 @@ class Explainer:
             )
         else:
             before, after = (texts_of(asked.pop(key, ())) for key in ("from_", "to"))
-            features, rising = texts_of(subject), way in MONOTONE
+            features, rising = texts_of(asked.pop("effect")), way in MONOTONE
             pair = run(lambda _: _core.effect(oracle, features, before, after, rising, ratio))
             asked |= {MONOTONE[way]: 0} if rising else {}
         words = self._words(asked)
@@ -413,6 +438,13 @@ class Explainer:
 def _usage(missing: float | None, transform: str | None) -> Words:
     usage = {"missing": missing, "transform": transform}
     return words_of({key: value for key, value in usage.items() if not is_missing(value)})
+
+
+def _naming_text(asked: dict[str, Any]) -> str:
+    """All that may name a feature. An iterator can be read only once, so a list takes its place."""
+    asked |= {key: texts_of(asked[key]) for key in NAMING & asked.keys()}
+    weighed = texts_of(asked["weight"].keys()) if hasattr(asked.get("weight"), "keys") else []
+    return "\n".join([*(text for key in NAMING for text in asked.get(key, ())), *weighed])
 
 
 def _compares(asked: dict[str, Any]) -> bool:

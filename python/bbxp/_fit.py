@@ -7,12 +7,12 @@ from typing import Any, Unpack
 import numpy as np
 
 from . import _core, _keywords
+from ._cells import Cells, Feature
 from ._errors import Error
 from ._explainer import Explainer
 from ._keywords import Table, given, texts_of, words_of
 from ._live import Converted
 from ._results import Summary
-from ._rows import Cells, Feature
 from ._running import run
 from ._tables import Column, Columns, Floats, column_of, columns_of, label_text, label_type
 

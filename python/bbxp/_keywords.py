@@ -163,6 +163,7 @@ class Fit(TypedDict, total=False):
 
 _SWITCHES = {
     "codes",
+    "html",
     "smallest",
     "most_general",
     "best",
@@ -180,6 +181,7 @@ _NO_KEYWORDS = {
 }
 _COUNT_IS_OPTIONAL = {"all", "surrogates"}
 _REPEATABLE = {"where", "keep", "free", "avoid", "only_up", "only_down", "cutoff"} | {
+    "labelled",
     "ignore",
     "numerical",
     "categorical",

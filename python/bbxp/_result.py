@@ -88,6 +88,7 @@ class Result:
             if key in ("training", "held_out") and value:
                 return Fields(value)
             is_table = key in ("steps", "effects", "rules", "features", "pruning_path")
+            is_table = is_table and isinstance(value, list)
             return [Fields(line) for line in value] if is_table else value
 
     def __dir__(self) -> list[str]:
@@ -114,7 +115,7 @@ class Result:
             elif name in ("min", "max"):
                 line |= {name: value["value"], f"{name}_bound": value["bound"]}
             elif name == "term" and self._answer.term is not None:
-                texts = [text for text, _ in self._described()]
+                texts = self._described()
                 line |= {"conditions": len(texts), "term": " and ".join(texts)}
             else:
                 line[name] = json.dumps(value) if isinstance(value, dict | list) else value
@@ -148,9 +149,9 @@ class Result:
             raise Error("this result has no term on the features of one model.")
         return self._answer.term
 
-    def _described(self) -> list[tuple[str, str]]:
-        """Each condition as text, with the row's value."""
-        return self._scope.oracle().describe(self._term(), self._row)
+    def _described(self, rounded: bool = False) -> list[str]:
+        """Each condition as text."""
+        return self._scope.oracle().describe(self._term(), self._row, rounded)
 
 
 class Query(Result):
@@ -172,7 +173,7 @@ class WithTerm(Result):
     @property
     def conditions(self) -> list[str]:
         """The term as text, which `where` takes."""
-        return [text for text, _ in self._described()]
+        return self._described()
 
     def covers(self, rows: Table) -> NDArray[np.bool_]:
         """The mask of the rows that meet the term, and are in the domain."""

@@ -45,15 +45,16 @@ class Explanation(Query, WithTerm):
 
     def _lines(self) -> list[dict[str, Any]]:
         described = self._described() if self._answer.term is not None else []
+        oracle, row = self._scope.oracle(), self._row
         return [
-            {"feature": entry["feature"], "condition": text, "value": value}
-            for entry, (text, value) in zip(self.term or [], described, strict=True)
+            {"feature": it["feature"], "condition": text, "value": oracle.value(it["feature"], row)}
+            for it, text in zip(self.term or [], described, strict=True)
         ]
 
     def plot(self, ax: Any = None) -> Any:
         """Draws each condition as a band around the row's value, and returns matplotlib's axes."""
         values = self._scope.named(self._row)
-        texts = self.conditions if self._answer.term is not None else []
+        texts = self._described(rounded=True) if self._answer.term is not None else []
         return _plots.bands(ax, self._fields, texts, values, self._scope.spans(self._origin.data))
 
     def _repr_html_(self) -> str:
@@ -151,6 +152,7 @@ class Counterfactual(Query):
     scales: dict[str, float]
     bound: float | None
     optimal: bool
+    steps: str
 
     def __bool__(self) -> bool:
         return self.witness is not None

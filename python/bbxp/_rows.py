@@ -1,58 +1,34 @@
-"""Matches a table's columns to a model's features, and turns its cells into the trees' numbers."""
+"""Matches a table's columns to a model's features, and reads them as its framework would."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from numbers import Number
+from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._errors import Error
-from ._tables import Column, Columns, Floats, columns_of, label_text, library_of
+from ._cells import Cells, Feature
+from ._errors import Error, foreign_errors
+from ._habits import Blank, Habits
+from ._tables import (
+    Column,
+    Columns,
+    Floats,
+    columns_of,
+    common_float,
+    dense,
+    label_text,
+    library_of,
+)
 
-MOST_NOTICES = 20
-
-
-@dataclass(frozen=True)
-class Habits:
-    """How a live model reads tables, beyond what a model file can say."""
-
-    columns: list[str] | None = None
-    """All that it takes, if the features are only some of them."""
-    absent: float | None = 0.0
-    """What an entry that a sparse matrix leaves out means. None if that is not known."""
-    category_lists: list[list[Any]] | None = None
-    """LightGBM's labels for the category columns of a frame, in their order."""
-    rescales: bool = False
-    """It does arithmetic on its inputs, in their own precision."""
-
-
-@dataclass(frozen=True)
-class Feature:
-    name: str
-    kind: str = "numerical"
-    labels: list[str] = field(default_factory=list)
-    label_type: str = "text"
-    unseen: str = "error"
-    never_missing: bool = False
-
-    @classmethod
-    def all_in(cls, header: Mapping[str, Any]) -> list["Feature"]:
-        return [
-            cls(**{"name": f"f{at}"} | ({"kind": "categorical"} if "labels" in it else {}) | it)
-            for at, it in enumerate(header["features"])
-        ]
-
-
-def typed_label(text: str, label_type: str) -> Any:
-    if label_type == "boolean":
-        return text.lower() not in ("false", "0")
-    if label_type == "text":
-        return text
-    return int(text) if text.lstrip("-").isdigit() else float(text)
+FOR_LABELS = {
+    "LightGBM": "Give the training frame, as in Explainer(model, data=X), or name each pandas "
+    "category in `labelled`",
+    "XGBoost": "Give a frame whose category columns are as in training",
+}
 
 
 class Reader:
@@ -64,22 +40,34 @@ class Reader:
         self.habits = habits
 
     def columns(self, table: Any) -> Columns:
-        if library_of(table) == "scipy":
-            if self.habits.absent is None:
-                raise Error("this pipeline is explained for dense rows. Call toarray() first.")
-            return columns_of(dense(table, self.habits.absent))
-        if self.framework == "LightGBM" and isinstance(table, np.ndarray):
-            is_narrowed = table.dtype.kind in "iu"
-            return columns_of(table.astype(np.float32) if is_narrowed else table)
-        return columns_of(table)
+        library = library_of(table)
+        if library == "scipy" and self.habits.absent is None:
+            raise Error("this pipeline is explained for dense rows. Call toarray() first.")
+        with foreign_errors(table, "Give the rows as a pandas frame or an array."):
+            found = columns_of(
+                dense(table, self.habits.absent or 0) if library == "scipy" else table
+            )
+        if self.framework != "LightGBM":
+            return found
+        if library == "polars" or hasattr(table, "column_names"):
+            return replace(found, is_array=True)  # It knows the categories of pandas alone.
+        if not found.is_array or not all(column.may_be_numbers for column in found.columns):
+            return found
+        dtype = table.dtype if library == "scipy" else found.common_dtype
+        is_narrowed = dtype.kind in "iu" or (dtype.kind == "O" and self.habits.narrows_objects)
+        if is_narrowed:
+            return replace(found, columns=[column.narrowed() for column in found.columns])
+        return found
 
     def positions(
         self, table: Columns, carried: list[int], names: Sequence[str] | None
     ) -> list[int]:
         """The column of each feature. Those in `carried` are features only if named so."""
         wanted = list(names or (feature.name for feature in self.features))
+        if table.aliases and set(wanted) <= set(table.aliases):
+            return positions_by_name(wanted, table.aliases)
         if table.names is not None and (self.has_names or names or set(wanted) <= set(table.names)):
-            return _positions_by_name(wanted, table.names)
+            return positions_by_name(wanted, table.names)
         spare = [at for at in range(len(table.columns)) if at not in carried]
         if self.habits.columns and len(spare) == len(self.habits.columns):
             return [spare[self.habits.columns.index(name)] for name in wanted]
@@ -99,118 +87,127 @@ class Reader:
         notices: list[str],
         first: int = 0,
     ) -> Floats:
+        columns = [table.columns[position] for position in positions]
+        self._require_precisions(columns, table.is_typed)
+        if self.habits.narrows_integers:
+            columns = self._with_integers_narrowed(columns)
+        lists = self._category_lists(columns)
+        holds_codes = (
+            table.is_array
+            and self.framework in FOR_LABELS
+            and all(column.may_be_numbers for column in columns)
+        )
         rows = np.empty((table.height, len(positions)))
-        lists = self._category_lists(table, positions)
-        for at, (feature, position) in enumerate(zip(self.features, positions, strict=True)):
-            column = table.columns[position]
+        for at, (feature, column) in enumerate(zip(self.features, columns, strict=True)):
             cells = Cells(feature, domain_labels.get(at, {}), notices)
             if feature.labels and "missing" in self.header:
                 missing = float(self.header["missing"])
                 cells.codes = dict.fromkeys((missing, label_text(missing)), np.nan) | cells.codes
-            if column.categories is not None and not cells.codes:
-                column = self._as_framework_reads(feature, column, lists.get(position), notices)
+            if feature.labels and holds_codes:
+                rows[:, at] = cells.read_codes(column, first)
+                continue
+            if not cells.codes and column.categories is not None:
+                column = self._as_framework_reads(at, column, lists.get(at), notices)
+            elif not cells.codes and feature.cells == "unknown" and not (holds_codes or lists):
+                raise self._in_doubt(feature)
             rows[:, at] = cells.read(column, first)
-            if self.habits.rescales and column.values.dtype == np.float32:
-                notices.append(
-                    "the pipeline would scale 32-bit columns in 32 bits. Results are for the same "
-                    "rows in 64 bits, and can differ from its own at a threshold."
+            if blank := self.habits.blanks.get(at):
+                _read_blanks(
+                    feature, blank, column, table.is_typed or table.index is not None, rows[:, at]
                 )
         return rows
 
-    def _category_lists(self, table: Columns, positions: list[int]) -> dict[int, list[Any]]:
-        owners = [at for at in positions if table.columns[at].categories is not None]
+    def _require_precisions(self, columns: list[Column], is_typed: bool) -> None:
+        for features, folded in self.habits.precisions:
+            given = common_float([columns[at].dtype for at in features])
+            # A single row or a mapping does not show that it comes from narrow columns.
+            if given != folded and (is_typed or given != "float64"):
+                raise Error(
+                    f'the pipeline scales "{self.features[features[0]].name}" of these rows in '
+                    f"{given}, and this explainer is for {folded}, which gives other predictions. "
+                    "For rows like these, use Explainer(pipeline, data=X)."
+                )
+
+    def _with_integers_narrowed(self, columns: list[Column]) -> list[Column]:
+        numbers = {at for at, feature in enumerate(self.features) if not feature.labels}
+        if any(columns[at].dtype.kind not in "iu" for at in numbers):
+            return columns
+        return [it.narrowed() if at in numbers else it for at, it in enumerate(columns)]
+
+    def _category_lists(self, columns: list[Column]) -> dict[int, list[Any]]:
+        owners = [at for at, column in enumerate(columns) if column.categories is not None]
         lists = self.habits.category_lists or []
         return dict(zip(owners, lists, strict=True)) if len(owners) == len(lists) else {}
 
     def _as_framework_reads(
-        self, feature: Feature, column: Column, labels: list[Any] | None, notices: list[str]
+        self, at: int, column: Column, labels: list[Any] | None, notices: list[str]
     ) -> Column:
         """XGBoost and LightGBM take the codes of a category column, and the others its values."""
-        if self.framework not in ("XGBoost", "LightGBM"):
+        if self.framework not in FOR_LABELS:
             return column
-        if labels is None:
-            labels = column.categories or []
+        feature, categories = self.features[at], column.categories or []
+        if labels is not None:
+            codes = {label: code for code, label in enumerate(labels)}
+        elif feature.cells != "plain" and self.framework == "LightGBM":
+            raise self._in_doubt(feature)
+        elif feature.cells != "plain" and self._version() >= (3, 1):
+            codes = _codes_of_cut_labels(feature, categories, self.habits.cut_labels.get(at))
+        else:
+            codes = {label: code for code, label in enumerate(categories)}
             notices.append(
                 f'the model has no labels for "{feature.name}", so the codes of its column are '
                 "used. Its categories must be in the order that they had in training."
             )
-        codes = {label: float(code) for code, label in enumerate(labels)}
         distinct, places = column.distinct()
-        return Column(np.array([codes.get(cell, np.nan) for cell in distinct])[places])
+        return Column(np.array([codes.get(cell, np.nan) for cell in distinct], float)[places])
+
+    def _version(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", self.header["origin"])[:2]))
+
+    def _in_doubt(self, feature: Feature) -> Error:
+        remedy = FOR_LABELS.get(self.framework, "List its labels in a domain")
+        return Error(
+            f'the model does not show whether the cells of "{feature.name}" are labels or codes. '
+            f"{remedy}. If they are codes, add `codes=True`."
+        )
 
 
-class Cells:
-    """Reads the cells of one feature."""
-
-    def __init__(self, feature: Feature, domain: Mapping[str, int], notices: list[str]) -> None:
-        self.feature = feature
-        self.notices = notices
-        self.codes: dict[Any, float] = {text: code for code, text in enumerate(feature.labels)}
-        for text, code in list(self.codes.items()):
-            self.codes[typed_label(text, feature.label_type)] = code
-        self.codes = self.codes or dict(domain)
-        # Codes may stand for a domain's labels, unless they could be taken for them.
-        self.takes_numbers = not feature.labels and not any(map(_is_number, domain))
-
-    def read(self, column: Column, first: int = 0) -> Floats:
-        if column.holds_numbers and self.takes_numbers:
-            return column.values.astype(np.float64)
-        if column.values.dtype.kind in "mMc":
-            raise Error(
-                f'"{self.feature.name}" holds {column.values.dtype}. Convert it to numbers.'
-            )
-        distinct, places = column.distinct()
-        numbers = np.empty(len(distinct))
-        for place, cell in enumerate(distinct):
-            try:
-                numbers[place] = self._number(cell)
-            except Error as error:
-                row = first + int(np.argmax(places == place))
-                raise Error(f'row {row}, column "{self.feature.name}": {error}') from None
-        return numbers[places]
-
-    def _number(self, cell: Any) -> float:
-        if cell is None:
-            return np.nan
-        code = self.codes.get(cell, self.codes.get(label_text(cell)))
-        if code is not None:
-            return code
-        if self.takes_numbers and (isinstance(cell, Number | np.bool_) or _is_number(cell)):
-            return float(cell)
-        if not self.codes:
-            raise Error(f"{cell!r} is not a number, and the model has no labels for this feature.")
-        labels = [label for label in self.codes if isinstance(label, str)]
-        owner = "model" if self.feature.labels else "domain"
-        cause = f"{cell!r} is none of the {owner}'s labels"
-        if self.feature.unseen == "error" or not self.feature.labels:
-            raise Error(f"{cause}. {_core.suggest_nearest(label_text(cell), labels)}")
-        as_missing = self.feature.unseen == "missing"
-        if len(self.notices) < MOST_NOTICES:
-            self.notices.append(
-                f'column "{self.feature.name}": {cause}, so it '
-                f"{'counts as missing' if as_missing else 'fails every test'}. "
-                f"{_core.suggest_nearest(label_text(cell), labels)}"
-            )
-        return np.nan if as_missing else len(self.feature.labels)
+def _codes_of_cut_labels(
+    feature: Feature, categories: list[Any], kept: list[bytes] | None
+) -> dict[Any, int]:
+    """XGBoost cuts the labels of a frame as it cut those of training, and matches the pieces."""
+    texts = [str(label) for label in categories]
+    joined, ends = "".join(texts).encode(), accumulate(map(len, texts), initial=0)
+    pieces = [joined[start:end] for start, end in pairwise(ends)]
+    codes = {piece: code for code, piece in enumerate(kept or [])}
+    if not kept or len(codes) < len(kept) or not codes.keys() >= set(pieces):
+        raise Error(
+            f'before 3.4, XGBoost cuts the labels of "{feature.name}" short, and may confuse them. '
+            "Train with XGBoost 3.4 or with ASCII labels. If the model is given codes, not a "
+            "frame, add `codes=True`."
+        )
+    return {label: codes[piece] for label, piece in zip(categories, pieces, strict=True)}
 
 
-def dense(matrix: Any, absent: float) -> Floats:
-    entries = matrix.tocoo(copy=True)
-    entries.sum_duplicates()
-    array = np.full(entries.shape, absent)
-    array[(entries.col,) if array.ndim == 1 else (entries.row, entries.col)] = entries.data
-    return array
+def _read_blanks(
+    feature: Feature, blank: Blank, column: Column, has_objects: bool, numbers: Floats
+) -> None:
+    """In a mapping, None is how a missing value is written, as in a witness."""
+    cells = column.values.tolist()
+    if blank.is_none:
+        odd = [has_objects and cell is None for cell in cells]
+    else:
+        odd = [isinstance(cell, float) and cell != cell for cell in cells]
+    if any(odd) and blank.code is None:
+        given, usual = ("None", "NaN") if blank.is_none else ("NaN", "None")
+        raise Error(
+            f'"{feature.name}" holds {given}, and the pipeline\'s missing value is {usual}. It '
+            "tells the two apart, so write the same one as in training."
+        )
+    numbers[np.array(odd, bool)] = blank.code
 
 
-def _is_number(cell: Any) -> bool:
-    try:
-        float(cell)
-    except (TypeError, ValueError):
-        return False
-    return isinstance(cell, str) and "_" not in cell
-
-
-def _positions_by_name(wanted: list[str], names: list[str]) -> list[int]:
+def positions_by_name(wanted: list[str], names: list[str]) -> list[int]:
     matches = _core.match_names(wanted, names)
     taken = {found[0] for found in matches if found}
     for name, found in zip(wanted, matches, strict=True):

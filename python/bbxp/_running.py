@@ -68,7 +68,10 @@ def run(
     meter = Meter(progress)
     thread = threading.Thread(target=attempt, name="bbxp")
     try:
-        thread.start()
+        try:
+            thread.start()
+        except RuntimeError:
+            attempt()  # With no thread to spare, Ctrl-C has to wait for the end.
         while not wait([future], TICK).done:
             meter.show(own.progress() / max(items, 1))
     except KeyboardInterrupt:

@@ -35,6 +35,9 @@ std::vector<Row> rows_of(const Matrix& rows);
 /// A NumPy array of rows that are `width` wide.
 nb::object to_array(std::vector<double> values, std::size_t height, std::size_t width);
 
+/// Seeded rows that reach the thresholds, categories and missing values of a model.
+nb::object probe_rows(const Model& model, std::size_t count);
+
 /// Flags of the command, each with its text.
 using Words = std::vector<std::pair<std::string, std::string>>;
 /// Reads them as the command does.

@@ -1,7 +1,8 @@
 #include "certificates.hpp"
 
+#include <algorithm>
+
 #include "report/finding.hpp"
-#include "request/limits.hpp"
 #include "text/files.hpp"
 
 namespace bbxp::python {
@@ -26,18 +27,14 @@ std::pair<std::vector<Answer>, std::string> verify_claims(
 
 }  // namespace
 
-Proof prove(const Prover& prover, const Claim& claim, const QueryOptions& answer) {
-  return prover.prove(claim, request::limits_of_proofs(answer, *answer.cancel));
-}
-
 void with_certificate(const request::Options& options, Watch& watch,
-                      const std::function<void(const AddProof&)>& work) {
+                      const std::function<void(const AddProofs&)>& work) {
   if (!options.certificate_file) return work({});
   replace_file(*options.certificate_file, [&](std::ostream& stream) {
     CertificateWriter writer(stream, options.load);
-    work([&](const Proof& proof) {
-      writer.add(proof);
-      if (!proof.complete)
+    work([&](const std::vector<Proof>& proofs) {
+      for (const Proof& proof : proofs) writer.add(proof);
+      if (!std::ranges::all_of(proofs, &Proof::complete))
         watch.notice()(
             "a limit cut a proof short, so the certificate claims less than the answer.");
     });

@@ -52,25 +52,27 @@ Answer ask_pair(const Pair& pair, const Words& words, Watch& watch) {
   const request::Options options = comparison_options(words);
   const Oracle& oracle = pair.comparison.oracle();
   const Term term = request::term_of(oracle, options.where);
-  const QueryOptions query = watch.watched(options.query);
+  const QueryOptions query = watch.watched(request::limits_of_search(options));
   // The term of two models may speak of features that the first one lacks.
   const std::optional<Term> own =
       pair.comparison.kind() == Comparison::Kind::effect ? std::optional(term) : std::nullopt;
-  const auto certify = [&](const Claim& claim) {
-    with_certificate(options, watch, [&](const AddProof& add) {
-      if (add) add(prove(Prover(pair.comparison, pair.second_name), claim, query));
+  const auto certify = [&](const Claim& claim, const Statistics& used) {
+    with_certificate(options, watch, [&](const AddProofs& add) {
+      if (!add) return;
+      const Prover prover(pair.comparison, pair.second_name);
+      add(request::prove_all(prover, {&claim, 1}, query, used, watch.cancelled));
     });
   };
   if (const std::optional<Interval>& interval = options.target.interval) {
     const DifferenceVerdict found = check(pair.comparison, term, *interval, query);
-    certify(claim_of(found));
+    certify(claim_of(found), found.statistics);
     return {[=](report::Format format) {
               return report::difference_verdict(format, pair.compared(), found);
             },
             own};
   }
   const DifferenceRange found = range(pair.comparison, term, query);
-  certify(claim_of(found));
+  certify(claim_of(found), found.statistics);
   return {[=](report::Format format) {
             return report::difference_range(format, pair.compared(), found);
           },
@@ -82,13 +84,14 @@ Answer rank_all_effects(const Compiled& compiled, const Words& words, bool ratio
   const Oracle& oracle = compiled.oracle;
   const Term term = request::term_of(oracle, options.where);
   if (oracle.attributes().empty()) throw Error("the model has no features");
-  const QueryOptions query = watch.watched(options.query);
+  const QueryOptions query = watch.watched(request::limits_of_search(options));
   const std::vector<RankedEffect> effects = rank_effects(oracle, term, {.ratio = ratio}, query);
-  with_certificate(options, watch, [&](const AddProof& add) {
+  with_certificate(options, watch, [&](const AddProofs& add) {
     if (!add) return;
     for (const auto& [feature, found] : effects) {
       const Prover prover(Comparison::effect(oracle, {{feature}}, {.ratio = ratio}));
-      add(prove(prover, claim_of(found), query));
+      add(request::prove_all(prover, std::array{claim_of(found)}, query, found.statistics,
+                             watch.cancelled));
     }
   });
   return {[=](report::Format format) {

@@ -3,6 +3,7 @@
 #include "bbxp/model_file.hpp"
 #include "bbxp/table.hpp"
 #include "binding.hpp"
+#include "readers/reading.hpp"
 #include "report/info.hpp"
 
 namespace bbxp::python {
@@ -126,6 +127,11 @@ void bind_models(nb::module_& module) {
              return model.ensemble().arithmetic.test == Arithmetic::Test::less;
            })
       .def("outputs", &Model::outputs)
+      .def("margin_of_a_half",
+           [](const Model& model) {
+             return readers::class_threshold(model.ensemble(), [](double p) { return p > 0.5; });
+           })
+      .def("probe_rows", probe_rows)
       .def("trees", trees_of)
       .def("with_trees", with_trees)
       .def("with_names", &Model::with_names)

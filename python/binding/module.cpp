@@ -2,6 +2,7 @@
 
 #include "bbxp/rules.hpp"
 #include "binding.hpp"
+#include "request/workers.hpp"
 #include "text/names.hpp"
 #include "text/version.hpp"
 
@@ -98,6 +99,10 @@ void read_words(const Words& words, request::Flags& flags) {
       problem.place = name;
       throw Error(problem);
     }
+  }
+  if (std::ranges::count(flags.all(), "--threads", &request::Flag::name) > 0 &&
+      std::ranges::count(words, Words::value_type("--threads", "1")) == 0) {
+    static const request::Workers workers(0);
   }
 }
 

@@ -4,6 +4,8 @@
 
 #include "bbxp/domain_file.hpp"
 #include "binding.hpp"
+#include "notation/readable.hpp"
+#include "queries/compiled.hpp"
 #include "queries/outputs.hpp"
 #include "report/table_line.hpp"
 
@@ -32,14 +34,26 @@ void restore(Condition* condition, const ConditionState& state) {
       feature, static_cast<Condition::Kind>(kind), bound(lower), bound(upper), categories, missing};
 }
 
-std::vector<std::pair<std::string, std::string>> describe_term(const Compiled& compiled,
-                                                               const Term& term, const Row& row) {
-  std::vector<std::pair<std::string, std::string>> lines;
+/// Exact, or else as the text of an explanation has it.
+std::vector<std::string> describe_term(const Compiled& compiled, const Term& term, const Row& row,
+                                       bool rounded) {
+  std::vector<std::string> texts;
   for (const Condition& condition : term) {
-    lines.emplace_back(compiled.oracle.describe(condition, row),
-                       row.empty() ? "" : compiled.oracle.describe(row, condition.feature));
+    texts.push_back(rounded ? report::Readable(compiled.oracle, row).rounded(condition)
+                            : compiled.oracle.describe(condition, row));
   }
-  return lines;
+  return texts;
+}
+
+/// A label is as the data has it, with no quotes.
+std::string value_in(const Compiled& compiled, const std::string& name, const Row& row) {
+  const Theory& theory = compiled.oracle.compiled().theory;
+  const std::size_t feature = theory.feature_named(name);
+  const Variable& variable = theory.variable(theory.variable_of(feature));
+  const double value = variable.value_in(row).value_or(-1);
+  const bool is_code = variable.grid() == nullptr && value >= 0;
+  const auto label = is_code ? theory.label(feature, static_cast<Code>(value)) : std::nullopt;
+  return label ? *label : compiled.oracle.describe(row, feature);
 }
 
 std::vector<bool> covered_rows(const Compiled& compiled, const Term& term, const Matrix& rows) {
@@ -69,22 +83,24 @@ std::string draft(const Model& saved, const Model& named, const Matrix& rows, Wa
   return to_text(draft_domain(reader, watch.notice()), saved, named);
 }
 
-/// The rows, and the names of the features.
+/// The rows, the names of the features, and those that the first row gives as true or false.
 nb::tuple read_table(const std::filesystem::path& file, const Model& model, const Domain& domain,
                      Watch& watch) {
   std::vector<double> values;
   std::vector<std::string> names;
+  std::vector<std::size_t> booleans;
   std::size_t height = 0;
   {
     const nb::gil_scoped_release release;
     RowReader reader(file, model, {.domain = domain, .notice = watch.notice()});
     for (std::optional<Record> record; !watch.cancelled && (record = reader.next()); ++height) {
       if (record->problem) throw Error(*record->problem);
+      if (height == 0) booleans = record->booleans;
       values.insert(values.end(), record->row.begin(), record->row.end());
     }
     for (const Feature& feature : reader.model().features()) names.push_back(feature.name);
   }
-  return nb::make_tuple(to_array(std::move(values), height, names.size()), names);
+  return nb::make_tuple(to_array(std::move(values), height, names.size()), names, booleans);
 }
 
 }  // namespace
@@ -93,7 +109,10 @@ void bind_oracles(nb::module_& module) {
   nb::class_<Condition>(module, "Condition")
       .def("__getstate__", state_of)
       .def("__setstate__", restore);
-  nb::class_<Domain>(module, "Domain").def(nb::init<>()).def("labels", labels_of);
+  nb::class_<Domain>(module, "Domain")
+      .def(nb::init<>())
+      .def("labels", labels_of)
+      .def_ro("columns", &Domain::columns);
   module.def("parse_domain", [](const nb::bytes& text, const Model& model) {
     return parse_domain({text.c_str(), text.size()}, model);
   });
@@ -106,6 +125,7 @@ void bind_oracles(nb::module_& module) {
            [](const Compiled& compiled, double offset) {
              return Compiled{compiled.oracle.with_offset(offset), compiled.domain_name};
            })
+      .def("value", value_in)
       .def("describe", describe_term)
       .def("covers", covered_rows, WithoutGil());
   module.def(

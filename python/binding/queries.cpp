@@ -23,6 +23,7 @@ struct Batch {
   std::vector<double> offsets;
   std::vector<std::string> ids;
   std::size_t first;  ///< The number of the first row in the whole table.
+  std::vector<std::size_t> booleans;
 };
 
 /// What one answer is about. It owns all that the writers refer to.
@@ -31,6 +32,7 @@ struct Case {
   Row row{};
   std::optional<std::size_t> index{};
   std::optional<std::string> id{};
+  std::vector<std::size_t> booleans{};
 
   [[nodiscard]] const Oracle& oracle() const { return compiled.oracle; }
   [[nodiscard]] report::Subject subject() const {
@@ -38,13 +40,14 @@ struct Case {
     subject.index = index;
     subject.id = id;
     subject.row = row;
+    subject.booleans = booleans;
     return subject;
   }
 };
 
 Case case_of(const Compiled& compiled, const Batch& batch, std::size_t item) {
   const RowView row = row_of(batch.rows, item);
-  Case about{compiled, {row.begin(), row.end()}, batch.first + item};
+  Case about{compiled, {row.begin(), row.end()}, batch.first + item, {}, batch.booleans};
   if (!batch.offsets.empty())
     about.compiled.oracle = compiled.oracle.with_offset(batch.offsets.at(item));
   if (!batch.ids.empty()) about.id = batch.ids.at(item);
@@ -54,22 +57,22 @@ Case case_of(const Compiled& compiled, const Batch& batch, std::size_t item) {
 struct Reply {
   Answer answer{};
   std::function<std::vector<Claim>()> claims{};
+  Statistics used{};
   std::vector<Proof> proofs{};
 };
 
 using Question = std::function<Reply(const Case&, const QueryOptions&)>;
 
-std::vector<Proof> proofs_of(const Prover& shared, const Case& about, std::vector<Claim> claims,
-                             const QueryOptions& answer) {
+std::vector<Proof> proofs_of(const Prover& shared, const Case& about, const Reply& reply,
+                             const QueryOptions& search) {
   const std::optional<double>& offset = about.oracle().model().usage().offset;
-  const Prover prover = offset ? shared.with_offset(*offset) : shared;
-  std::vector<Proof> proofs;
+  std::vector<Claim> claims = reply.claims();
   for (Claim& claim : claims) {
     claim.index = about.index;
     claim.id = about.id;
-    proofs.push_back(prove(prover, claim, answer));
   }
-  return proofs;
+  return request::prove_all(offset ? shared.with_offset(*offset) : shared, claims, search,
+                            reply.used, *search.cancel);
 }
 
 /// Answers each row of the batch or, with none, the question itself. After a cancellation, it has
@@ -88,9 +91,9 @@ std::vector<Answer> answer_all(const Compiled& compiled, const Batch* batch,
   const auto answer = [&](std::size_t item) {
     try {
       const Case about = batch != nullptr ? case_of(compiled, *batch, item) : Case{compiled};
-      const QueryOptions query = watch.watched(options.query, item);
+      const QueryOptions query = watch.watched(request::limits_of_search(options), item);
       Reply reply = question(about, query);
-      if (prover) reply.proofs = proofs_of(*prover, about, reply.claims(), query);
+      if (prover) reply.proofs = proofs_of(*prover, about, reply, query);
       return reply;
     } catch (const Error& error) {
       if (batch == nullptr) throw;
@@ -98,9 +101,9 @@ std::vector<Answer> answer_all(const Compiled& compiled, const Batch* batch,
     }
   };
   std::vector<Answer> answers;
-  with_certificate(options, watch, [&](const AddProof& add) {
+  with_certificate(options, watch, [&](const AddProofs& add) {
     answer_in_order(options.query.threads, next, answer, [&](Reply reply) {
-      for (const Proof& proof : reply.proofs) add(proof);
+      if (add) add(reply.proofs);
       answers.push_back(std::move(reply.answer));
       watch.fraction = 0;
       ++watch.done;
@@ -116,7 +119,10 @@ std::vector<Answer> ask_explain(const Compiled& compiled, const Batch& batch, co
   request::Flags flags(options);
   wanted.declare(
       flags.interval().interval_from_row().threads().limits().loading().certificate().order());
+  bool has_page = false;
+  flags.flag("--html", has_page, "");
   read_words(words, flags);
+  if (has_page) options.query = request::limits_beside_page(options.query);
   const auto preferences = std::make_shared<const Preferences>(
       wanted.resolve(compiled.oracle, data ? rows_of(*data) : std::vector<Row>(), watch.notice()));
   const std::string data_name = wanted.data_file.value_or("");
@@ -131,7 +137,8 @@ std::vector<Answer> ask_explain(const Compiled& compiled, const Batch& batch, co
     const auto found = std::make_shared<const Found>(
         Found{about, goal.below_cutoff,
               explain_concisely(about.oracle(), about.row, goal.target, *preferences, query)});
-    Reply reply{{.preferences = preferences}};
+    Reply reply{.answer = {.preferences = preferences},
+                .used = found->result.explanation.statistics};
     if (found->result.exists == true) reply.answer.term = found->result.explanation.term;
     reply.answer.write = [found, preferences, data_name](Format format) {
       return report::explanation(format, found->about.subject(), found->about.oracle(),
@@ -143,7 +150,8 @@ std::vector<Answer> ask_explain(const Compiled& compiled, const Batch& batch, co
                          .offset = found->about.oracle().model().usage().offset,
                          .index = found->about.index,
                          .id = found->about.id,
-                         .below_cutoff = found->below_cutoff};
+                         .below_cutoff = found->below_cutoff,
+                         .booleans = found->about.booleans};
     };
     reply.claims = [found, &preferences] {
       return claims_of(found->about.oracle(), found->about.row, found->result, *preferences);
@@ -172,7 +180,7 @@ std::vector<Answer> ask_range(const Compiled& compiled, const Batch* batch, cons
       return std::vector{about.index ? claim_of(about.oracle(), about.row, found)
                                      : claim_of(found)};
     };
-    return Reply{{write, found.term}, claims};
+    return Reply{{write, found.term}, claims, found.statistics};
   };
   return answer_all(compiled, batch, options, watch, question);
 }
@@ -190,7 +198,8 @@ std::vector<Answer> ask_check(const Compiled& compiled, const Words& words, Watc
     const auto write = [=](Format format) {
       return report::verdict(format, about.subject(), about.oracle(), found);
     };
-    return Reply{{write, found.term}, [=] { return std::vector{claim_of(found)}; }};
+    return Reply{
+        {write, found.term}, [=] { return std::vector{claim_of(found)}; }, found.statistics};
   };
   return answer_all(compiled, nullptr, options, watch, question);
 }
@@ -215,7 +224,9 @@ std::vector<Answer> ask_counterfactual(const Compiled& compiled, const Batch& ba
       return report::counterfactual(format, about.subject(), about.oracle(),
                                     {*wanted, data_name, goal.below_cutoff}, found);
     };
-    return Reply{{write}, [=] { return std::vector{claim_of(about.oracle(), found, *wanted)}; }};
+    return Reply{{write},
+                 [=] { return std::vector{claim_of(about.oracle(), found, *wanted)}; },
+                 found.statistics};
   };
   return answer_all(compiled, &batch, options, watch, question);
 }
@@ -231,7 +242,8 @@ std::vector<Answer> ask_tradeoff(const Compiled& compiled, const Batch& batch, c
     const auto write = [=](Format format) {
       return report::tradeoff(format, about.subject(), about.oracle(), found);
     };
-    return Reply{{write}, [=] { return claims_of(about.oracle(), about.row, found); }};
+    return Reply{
+        {write}, [=] { return claims_of(about.oracle(), about.row, found); }, found.statistics};
   };
   return answer_all(compiled, &batch, options, watch, question);
 }
@@ -240,7 +252,8 @@ std::vector<Answer> ask_tradeoff(const Compiled& compiled, const Batch& batch, c
 
 void bind_queries(nb::module_& module) {
   nb::class_<Batch>(module, "Batch")
-      .def(nb::init<Matrix, std::vector<double>, std::vector<std::string>, std::size_t>());
+      .def(nb::init<Matrix, std::vector<double>, std::vector<std::string>, std::size_t,
+                    std::vector<std::size_t>>());
   const auto given = nb::arg();
   const auto maybe = nb::arg().none();
   module.def("explain", ask_explain, WithoutGil(), given, given, given, maybe, given);

@@ -32,7 +32,7 @@ std::string page_of(const Compiled& compiled, const std::vector<const Answer*>& 
   for (const Answer* const answer : answers) {
     page.preferences = *answer->preferences;
     PageSection& section = sections.emplace_back(answer->section());
-    if (!limits) continue;
+    if (!limits || watch.cancelled) continue;
     const Oracle oracle =
         section.offset ? compiled.oracle.with_offset(*section.offset) : compiled.oracle;
     PageSection full =
@@ -71,11 +71,14 @@ Answer check_sign_off(SignOff& record, const Words& words, Watch& watch) {
   request::Flags flags(options);
   read_words(words, flags.threads().limits().loading().certificate());
   record.verdicts.clear();
-  with_certificate(options, watch, [&](const AddProof& add) {
+  with_certificate(options, watch, [&](const AddProofs& add) {
     for (const Rule& rule : record.rules.rules) {
-      const QueryOptions query = watch.watched(options.query, watch.done);
-      record.verdicts.push_back(check(rule, query));
-      if (add) add(prove(Prover(rule), claim_of(rule, record.verdicts.back()), query));
+      const QueryOptions query = watch.watched(request::limits_of_search(options), watch.done);
+      const RuleVerdict& verdict = record.verdicts.emplace_back(check(rule, query));
+      if (add) {
+        add(request::prove_all(Prover(rule), std::array{claim_of(rule, verdict)}, query,
+                               request::statistics_of(verdict), watch.cancelled));
+      }
       watch.fraction = 0;
       ++watch.done;
     }

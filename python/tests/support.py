@@ -87,7 +87,7 @@ def assert_same_predictions(
     explainer: bbxp.Explainer, model: Any, rows: Any, ulps: int = 0
 ) -> None:
     """`ulps` is for a link such as exp, which each library rounds in its own way."""
-    ours, theirs = explainer.predict(rows), np.squeeze(model.predict(rows))
+    ours, theirs = explainer.predict(rows), np.asarray(model.predict(rows))
     if ulps and theirs.dtype.kind == "f":
         np.testing.assert_allclose(ours, theirs, rtol=ulps * np.finfo(theirs.dtype).eps)
     else:

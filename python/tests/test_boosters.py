@@ -115,16 +115,6 @@ def test_categories_are_matched_by_label_in_any_order() -> None:
         np.testing.assert_array_equal(explainer.predict(FRAME), model.predict(TYPED))
 
 
-def test_ordered_categories_take_the_codes_that_lightgbm_gave_them() -> None:
-    ordered = TYPED.assign(plan=pd.Categorical(FRAME["plan"], ["basic", "pro", "plus"], True))
-    target = TARGET + 5 * (FRAME["plan"] == "pro")
-    model = lgb.LGBMRegressor(**LGB).fit(ordered, target)
-    with pytest.warns(bbxp.Notice, match="takes codes"):
-        explainer = bbxp.Explainer(model)
-    assert explainer.info().features[4].splits > 0
-    assert_same_predictions(explainer, model, TYPED)
-
-
 @pytest.mark.parametrize(
     ("model", "target"),
     [
@@ -189,3 +179,68 @@ def test_the_command_reads_a_saved_model(tmp_path: Path) -> None:
 def test_what_is_no_model_is_refused_by_name(model: Any, cause: str) -> None:
     with pytest.raises(bbxp.Error, match=cause):
         bbxp.Explainer(model)
+
+
+def test_a_setting_that_stops_predicting_early_is_refused() -> None:
+    model = lgb.LGBMClassifier(**LGB, pred_early_stop=True).fit(TYPED, TARGET > 11)
+    with pytest.raises(bbxp.Error, match="pred_early_stop=False"):
+        bbxp.Explainer(model, self_check=False)
+    assert_same_predictions(
+        bbxp.Explainer(model.set_params(pred_early_stop=False)), model, TYPED, 2
+    )
+
+
+@pytest.mark.filterwarnings("ignore::bbxp.Notice")
+@pytest.mark.parametrize("target", [1000 + TARGET, np.digitize(TARGET, [9, 10])])
+def test_each_api_rounds_dart_in_its_own_way(target: Any, tmp_path: Path) -> None:
+    kind = xgb.XGBRegressor if target.dtype.kind == "f" else xgb.XGBClassifier
+    model = kind(**XGB, booster="dart", rate_drop=0.3).fit(TYPED, target)
+    matrix, file = xgb.DMatrix(TYPED, enable_categorical=True), tmp_path / "model.json"
+    in_place = model.predict(TYPED, output_margin=True)
+    of_matrix = model.get_booster().predict(matrix, output_margin=True)
+    assert (in_place != of_matrix).any()
+    model.save_model(file)
+    for explainer, margins in (
+        (bbxp.Explainer(model), in_place),
+        (bbxp.Explainer(file), in_place),
+        (bbxp.Explainer(model.get_booster()), of_matrix),
+        (bbxp.Explainer(file, dart="dmatrix"), of_matrix),
+    ):
+        np.testing.assert_array_equal(explainer.predict(TYPED, margin=True), margins)
+    with pytest.raises(bbxp.Error, match="takes no offset"):
+        bbxp.Explainer(model).predict(TYPED, offset=1)
+
+
+def test_claims_are_about_what_predict_gives() -> None:
+    frame = FRAME[NUMBERS]
+    raw = catboost.CatBoost(CAT | {"loss_function": "Poisson"}).fit(frame, TARGET)
+    result = bbxp.Explainer(raw).explain(frame.iloc[0], tolerance=0.1)
+    assert (result.prediction, result.margin) == (raw.predict(frame)[0], True)
+    assert "the margin is" in str(result)
+    flags = xgb.XGBClassifier(**XGB).fit(frame, np.column_stack([TARGET > 10, TARGET > 12]))
+    result = bbxp.Explainer(flags).explain(frame.iloc[0], cutoff=0.5, output=1)
+    assert "the probability of output 1 is" in str(result)
+
+
+def test_a_dmatrix_and_a_pool_bring_their_offsets() -> None:
+    offsets = np.log(FRAME["age"] / 40).to_numpy()
+    booster = xgb.XGBRegressor(**XGB).fit(TYPED, TARGET).get_booster()
+    turned = TYPED.assign(plan=TYPED["plan"].cat.reorder_categories(["pro", "basic", "plus"]))
+    matrix = xgb.DMatrix(turned, base_margin=offsets, enable_categorical=True)
+    assert_same_predictions(bbxp.Explainer(booster), booster, matrix)
+    model = catboost.CatBoostRegressor(**CAT).fit(FRAME[NUMBERS], TARGET)
+    pool = catboost.Pool(FRAME[NUMBERS], baseline=offsets)
+    assert_same_predictions(bbxp.Explainer(model), model, pool)
+    for rows in lgb.Dataset(FRAME[NUMBERS]), catboost.Pool(FRAME[["plan"]], cat_features=[0]):
+        with pytest.raises(bbxp.Error, match="Give the frame or array"):
+            bbxp.Explainer(model).predict(rows)
+
+
+@pytest.mark.parametrize("model", [xgb.XGBRegressor(**XGB), catboost.CatBoostRegressor(**CAT)])
+def test_names_of_several_levels(model: Any) -> None:
+    frame = FRAME[NUMBERS].set_axis(
+        pd.MultiIndex.from_product([["a", "b"], ["min", "max"]]), axis=1
+    )
+    explainer = bbxp.Explainer(model.fit(frame, TARGET))
+    np.testing.assert_array_equal(explainer.predict(frame.iloc[:, ::-1]), model.predict(frame))
+    assert explainer.predict(frame.iloc[0]) == model.predict(frame)[0]

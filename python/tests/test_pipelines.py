@@ -256,12 +256,6 @@ def test_a_pipeline_in_front_of_catboost() -> None:
     assert_same_predictions(explainer, pipeline, at_thresholds(explainer, FRAME))
 
 
-def test_narrow_columns_get_a_notice() -> None:
-    explainer = bbxp.Explainer(chain(StandardScaler(), FOREST).fit(FRAME[NUMBERS], TARGET))
-    with pytest.warns(bbxp.Notice, match="32 bits"):
-        explainer.predict(FRAME[NUMBERS].astype(np.float32))
-
-
 @pytest.mark.parametrize(
     ("steps", "cause"),
     [
@@ -276,3 +270,35 @@ def test_any_other_step_is_refused_by_name(steps: list[Any], cause: str) -> None
     pipeline = chain(*steps, tree.DecisionTreeRegressor(max_depth=2))
     with pytest.raises(bbxp.Error, match=cause):
         bbxp.Explainer(pipeline.fit(people(gaps=False)[0][NUMBERS], TARGET))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16"])
+@pytest.mark.parametrize("scaler", [StandardScaler(), MinMaxScaler(), RobustScaler()])
+def test_a_scaler_is_followed_in_the_precision_of_the_data(dtype: str, scaler: Any) -> None:
+    frame = FRAME[NUMBERS].astype(dtype)
+    for rows in frame, frame.to_numpy():
+        pipeline = clone(chain(scaler, XGB)).fit(rows, TARGET)
+        with pytest.raises(bbxp.Error, match=f"in {dtype}.*data=X"):
+            bbxp.Explainer(pipeline, self_check=False).predict(rows)
+        explainer = bbxp.Explainer(pipeline, data=rows)
+        edges = at_thresholds(explainer, FRAME[NUMBERS]).astype(dtype)
+        assert_same_predictions(explainer, pipeline, edges if rows is frame else edges.to_numpy())
+        with pytest.raises(bbxp.Error, match="in float64"):
+            explainer.predict(rows.astype(float))
+
+
+@pytest.mark.parametrize("trained", [[None, np.nan], [None], [np.nan]])
+@pytest.mark.parametrize("imputer", [SimpleImputer(strategy="constant", fill_value="?"), None])
+def test_none_and_nan_go_their_own_ways(trained: list[Any], imputer: Any) -> None:
+    def frame_of(cells: list[Any]) -> pd.DataFrame:
+        return pd.DataFrame({"c": pd.Series(cells * 9, dtype=object)})
+
+    cells = ["a", "b", *trained]
+    pipeline = clone(chain(imputer, ONE_HOT, tree.DecisionTreeRegressor()))
+    pipeline.fit(frame_of(cells), list(range(len(cells))) * 9)
+    rows = frame_of(["a", None, np.nan])
+    try:
+        assert_same_predictions(bbxp.Explainer(pipeline, self_check=False), pipeline, rows)
+    except bbxp.Error as error:
+        assert "None" in str(error)
+        assert len(trained) == 2 or imputer is not None

@@ -136,3 +136,13 @@ class Clipped(tree.DecisionTreeRegressor):
 def test_any_other_estimator_is_refused_by_name(model: Any, cause: str) -> None:
     with pytest.raises(bbxp.Error, match=cause):
         bbxp.Explainer(model.fit(WHOLE, TARGET))
+
+
+def test_another_version_gives_an_error_that_names_it(monkeypatch: pytest.MonkeyPatch) -> None:
+    model = ensemble.HistGradientBoostingRegressor(**HISTOGRAM).fit(WHOLE, TARGET)
+    del model._baseline_prediction
+    with pytest.raises(bbxp.Error, match=r"of sklearn [\d.]+ cannot be read"):
+        bbxp.Explainer(model)
+    monkeypatch.setattr("sklearn.__version__", "1.5.2")
+    with pytest.raises(bbxp.Error, match=r"from version 1\.6"):
+        bbxp.Explainer(model)

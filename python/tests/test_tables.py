@@ -112,3 +112,33 @@ def test_bad_rows_are_refused_with_their_place(loan: bbxp.Explainer, rows: Any, 
     for query in (loan.explain, loan.predict):
         with pytest.raises(bbxp.Error, match=cause):
             query(rows)
+
+
+def test_the_conditions_of_a_model_without_names_paste_back() -> None:
+    frame = FRAME[["age", "debt ratio"]]
+    model = DecisionTreeRegressor(max_depth=4).fit(frame.to_numpy(), TARGET)
+    for names in ["age", "debt ratio"], ["f1", "f2"]:
+        explainer = bbxp.Explainer(model)
+        why = explainer.explain(frame.set_axis(names, axis=1).iloc[0], tolerance=0)
+        assert explainer.range(where=why.conditions).max.value == why.prediction
+        assert explainer.check(increasing=names[1]).effect == [names[1]]
+        assert list(explainer.range().max.witness) == ["f0", "f1"]
+    explainer.predict(frame.set_axis(["f2", "f1"], axis=1))
+    with pytest.raises(bbxp.Error, match="names=X.columns"):
+        explainer.range(where="f1 > 30")
+
+
+def test_a_domain_names_the_columns_of_a_model_without_names() -> None:
+    frame = FRAME[["age", "debt ratio"]]
+    model = DecisionTreeRegressor(max_depth=4).fit(frame.to_numpy(), TARGET)
+    domain = bbxp.Domain("bbxp domain 1\ncolumns {age, debt ratio}\n")
+    explainer = bbxp.Explainer(model, domain=domain)
+    assert list(explainer.range(where="age > 30").max.witness) == list(frame)
+    assert (explainer.predict(frame[frame.columns[::-1]]) == model.predict(frame.to_numpy())).all()
+
+
+def test_a_column_of_booleans_reads_as_one() -> None:
+    frame = pd.DataFrame({"member": [True, False]})
+    why = bbxp.Explainer(DecisionTreeRegressor().fit(frame, [1, 0])).explain(frame.iloc[0])
+    assert "member = true   true" in str(why)
+    assert why.conditions == ["member > 0.5"]

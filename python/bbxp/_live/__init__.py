@@ -7,9 +7,10 @@ from .._errors import Error
 from .._keywords import Words
 from .._tables import library_of
 from . import boosters
+from .forms import forms_for
 from .trees import Converted
 
-__all__ = ["Converted", "convert"]
+__all__ = ["Converted", "convert", "forms_for"]
 
 PREDICTING = ("predict", "predict_proba", "decision_function")
 
@@ -28,7 +29,7 @@ def convert(thing: Any, data: Any, words: Words, watch: _core.Watch) -> Converte
     if library == "xgboost" and hasattr(thing, "predict"):
         return boosters.from_xgboost(thing, words, watch)
     if library == "lightgbm" and hasattr(thing, "predict"):
-        return boosters.from_lightgbm(thing, words, watch)
+        return boosters.from_lightgbm(thing, data, words, watch)
     if library == "sklearn":
         from . import scikit, wrappers
 

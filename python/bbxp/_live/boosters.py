@@ -1,52 +1,100 @@
 """XGBoost, LightGBM and CatBoost, through the library's readers of their own formats."""
 
+import json
 import pathlib
 import tempfile
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from .. import _core
 from .._errors import Error
+from .._habits import Habits
 from .._keywords import Words
-from .._rows import Habits
 from .._tables import library_of
 from .trees import Converted, Parts, labels_entry
 
 
-def _with_classes(
-    model: _core.Model, estimator: Any, threshold: float | None = None
-) -> _core.Model:
-    """A file has no class names, and does not say if its wrapper was a regressor."""
+def _with_classes(model: _core.Model, labels: list[Any]) -> _core.Model:
+    """A file has no class names, and does not say if its wrapper was a classifier."""
     parts = Parts.of(model)
-    classes = parts.header.pop("classes", None if threshold is None else {"threshold": threshold})
-    if classes is not None and len(getattr(estimator, "classes_", ())) > 0:
-        parts.header["classes"] = classes | labels_entry(list(estimator.classes_))
+    classes = parts.header.pop("classes", None)
+    if len(labels) == max(model.outputs(), 2) and (classes or model.outputs() != 2):
+        # Whatever the objective, a wrapper compares a single prediction with a half.
+        one = {"threshold": model.margin_of_a_half()} if model.outputs() == 1 else {}
+        parts.header["classes"] = (classes or one) | labels_entry(labels)
     return parts.model()
+
+
+def _classes_of(estimator: Any) -> list[Any]:
+    return list(getattr(estimator, "classes_", ()))
 
 
 def from_xgboost(thing: Any, words: Words, watch: _core.Watch) -> Converted:
     is_wrapper = hasattr(thing, "get_booster")
     booster = thing.get_booster() if is_wrapper else thing
-    trees = [("--trees", "best" if is_wrapper else "all")]
-    model = _core.parse_model(bytes(booster.save_raw("ubj")), trees + words, watch)
-    habits = Habits(absent=np.nan)
+    usual = {"--trees": "best", "--dart": "in-place"}
     if not is_wrapper:
-        return Converted(model, habits)
-    # XGBClassifier compares whatever the booster predicts with 0.5.
-    is_raw = thing.objective == "binary:logitraw" and model.outputs() == 1
+        usual = {"--trees": "all", "--dart": "dmatrix"}
+    model = _core.parse_model(bytes(booster.save_raw("ubj")), [*usual.items(), *words], watch)
+    habits = Habits(absent=np.nan, cut_labels=_cut_labels(booster, model))
+    if not is_wrapper:
+        return Converted(model, replace(habits, returns="predictions"))
+    labels = _classes_of(thing)
+    if len(labels) == 2 and model.outputs() > 1 and thing.objective != "multi:softmax":
+        habits = replace(habits, returns="flags")
     has_missing = thing.missing is not None and not np.isnan(thing.missing)
     missing = float(thing.missing) if has_missing else None
-    return Converted(_with_classes(model, thing, 0.5 if is_raw else None), habits, missing)
+    return Converted(_with_classes(model, labels), habits, missing)
 
 
-def from_lightgbm(thing: Any, words: Words, watch: _core.Watch) -> Converted:
+def _cut_labels(booster: Any, model: _core.Model) -> dict[int, list[bytes]]:
+    cut = [at for at, it in enumerate(json.loads(model.header())["features"]) if "cells" in it]
+    if not cut:
+        return {}
+    trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
+    tables = trees.get("gbtree", trees)["model"].get("cats", {}).get("enc")
+    return {
+        at: [
+            bytes(byte % 256 for byte in tables[at]["values"][start:end])
+            for start, end in pairwise(tables[at]["offsets"])
+        ]
+        for at in (cut if tables else ())
+    }
+
+
+def from_lightgbm(thing: Any, data: Any, words: Words, watch: _core.Watch) -> Converted:
     is_wrapper = not hasattr(thing, "model_to_string")
     booster = thing.booster_ if is_wrapper else thing
     text = booster.model_to_string(num_iteration=-1 if ("--trees", "all") in words else None)
+    lists = booster.pandas_categorical
+    if lists and not {"--codes", "--labelled"} & dict(words).keys():
+        words = words + [("--labelled", name) for name in _category_columns(data, booster)]
     model = _core.parse_model(text.encode(), words, watch)
-    habits = Habits(category_lists=booster.pandas_categorical)
-    return Converted(_with_classes(model, thing) if is_wrapper else model, habits)
+    if not is_wrapper:
+        habits = Habits(category_lists=lists, narrows_objects=True, returns="predictions")
+        return Converted(model, habits)
+    stops = str(thing.get_params().get("pred_early_stop")).lower() in ("true", "+")
+    objective = json.loads(model.header())["origin"].removeprefix("LightGBM, ")
+    if stops and objective.startswith(("binary", "multiclass", "lambdarank", "rank_")):
+        raise Error(
+            "with pred_early_stop, LightGBM leaves trees out for some rows, which bbxp cannot "
+            "follow. Call set_params(pred_early_stop=False) first."
+        )
+    # With an objective of the user's own, a classifier gives raw scores.
+    labels = [] if objective == "custom" else _classes_of(thing)
+    return Converted(_with_classes(model, labels), Habits(category_lists=lists))
+
+
+def _category_columns(data: Any, booster: Any) -> list[str]:
+    """The features that are pandas categories in the data, if it has one for each list."""
+    if library_of(data) != "pandas" or not hasattr(data, "columns"):
+        return []
+    typed = {str(name).replace(" ", "_") for name, it in data.dtypes.items() if it == "category"}
+    names = [name for name in booster.feature_name() if name in typed]
+    return names if len(names) == len(booster.pandas_categorical) else []
 
 
 def from_catboost(thing: Any, data: Any, words: Words, watch: _core.Watch) -> Converted:
@@ -73,8 +121,22 @@ def from_catboost(thing: Any, data: Any, words: Words, watch: _core.Watch) -> Co
             thing.save_model(str(file), format="json", pool=pool)
         except catboost.CatBoostError as error:
             raise Error(f"CatBoost cannot write this model as JSON: {error}") from error
-        parts = Parts.of(_core.parse_model(file.read_bytes(), words, watch))
+        content = file.read_bytes()
+    parts = Parts.of(_core.parse_model(content, words, watch))
     for feature in parts.header["features"]:
         if "labels" in feature:
             feature["never_missing"] = True  # CatBoost refuses NaN among categories.
-    return Converted(_with_classes(parts.model(), thing))
+    model, labels, seen = parts.model(), _classes_of(thing), None
+    if "classes" in parts.header and len(labels) > model.outputs() > 1:
+        present = json.loads(thing.get_metadata()["class_params"])["class_to_label"]
+        seen = [at in present for at in range(len(labels))]
+        labels = [labels[int(at)] for at in present]
+    habits = Habits(class_columns=seen, returns="margins")
+    if isinstance(thing, catboost.CatBoostClassifier):
+        has_classes = "classes" in parts.header
+        is_column = has_classes and model.outputs() > 1
+        habits = replace(habits, returns="classes" if has_classes else "flags", is_column=is_column)
+    elif getattr(thing, "_get_default_prediction_type", str)() == "Exponent":
+        habits = replace(habits, returns="predictions")
+    is_named = "classes" in parts.header and labels
+    return Converted(_with_classes(model, labels) if is_named else model, habits)

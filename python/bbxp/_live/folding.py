@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._errors import Error
-from .._rows import Habits
+from .._habits import Habits, Precision
+from .._tables import common_float
 from .probing import Inputs
 from .routing import Route, Router, Split
 from .steps import Preparation
@@ -17,9 +18,12 @@ MOST_ADDED_NODES = 5_000_000
 
 def fold(preparation: Preparation, inner: Converted) -> Converted:
     parts = Parts.of(inner.model)
-    has_labels = any("labels" in feature for feature in parts.header["features"])
-    if inner.habits.category_lists and not has_labels:
-        raise Error("ordered categories pass through this pipeline to LightGBM. Encode them first.")
+    for feature, lineage in zip(parts.header["features"], preparation.outputs, strict=False):
+        if "cells" in feature and "labels" not in feature and not lineage.encoded:
+            raise Error(
+                "categories pass through this pipeline to a model that does not show their labels. "
+                "Give the training rows, as in Explainer(pipeline, data=X), or encode them first."
+            )
     router = Router(Inputs(preparation, inner, parts), parts.trees)
     header: dict[str, Any] = parts.header | {
         "features": [it.entry for it in router.inputs.values()]
@@ -27,18 +31,43 @@ def fold(preparation: Preparation, inner: Converted) -> Converted:
     header["origin"] = f"Pipeline of {header.get('origin', 'a model')}"
     precision = {"input": "f32" if router.grid.is_narrow else "f64", "zero_band": 0}
     header["arithmetic"] = header.get("arithmetic", {}) | precision
-    habits = Habits(
-        columns=[source.name for source in preparation.sources] if preparation.has_names else None,
-        absent=None,
-        rescales=any(column.scaled and not column.encoded for column in preparation.outputs),
-    )
     trees, room = [], MOST_ADDED_NODES
     for old in parts.trees:
         growth = Growth(router, old, room)
         room -= len(growth.nodes) - len(old.nodes)
         trees.append(Tree(old.output, np.array(growth.nodes, np.float64), growth.categories))
     model = Parts(header, trees, parts.tests_less).model()
-    return Converted(model, habits, transform=inner.transform)
+    habits = _habits(preparation, router, inner.habits, parts.header.get("origin", ""))
+    return Converted(model, habits, transform=inner.transform, preparation=preparation)
+
+
+def _habits(preparation: Preparation, router: Router, inner: Habits, origin: str) -> Habits:
+    sources, positions = preparation.sources, router.positions
+    precisions = tuple(
+        Precision(features, common_float([np.dtype(sources[at].dtype) for at in group]))
+        for group in preparation.scaled_together
+        if (features := tuple(positions[at] for at in group if at in positions))
+    )
+    return Habits(
+        returns=inner.returns,
+        is_column=inner.is_column,
+        class_columns=inner.class_columns,
+        columns=[source.name for source in sources] if preparation.has_names else None,
+        absent=None,
+        narrows_integers=origin.startswith("LightGBM") and _keeps_integers(preparation, router),
+        precisions=precisions,
+        blanks={positions[at]: it.blank for at, it in router.inputs.items() if it.blank},
+    )
+
+
+def _keeps_integers(preparation: Preparation, router: Router) -> bool:
+    """Whether the steps turn columns of integers into one array of integers."""
+    numbers = (at for at, it in router.inputs.items() if it.categories is None)
+    try:
+        output = preparation.probe(dict.fromkeys(numbers, np.zeros(1, np.int64)), 1)
+    except (ValueError, TypeError):
+        return False
+    return bool(hasattr(output, "dtype") and output.dtype.kind in "iu")
 
 
 class Reach(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._cells import Cells, Feature
 from .._errors import Error
-from .._rows import Cells, Feature, dense
-from .._tables import Floats, columns_of, library_of
+from .._tables import Floats, columns_of, dense, library_of
 from .steps import Preparation
 from .trees import Converted, Parts
 

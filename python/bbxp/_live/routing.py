@@ -2,14 +2,16 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._cells import typed_label
 from .._errors import Error
-from .._rows import typed_label
+from .._habits import Blank
 from .._tables import Floats, label_type
 from .probing import Bisection, Grid, Inputs
 from .steps import column_with
@@ -51,6 +53,7 @@ class Input:
     categories: list[Any] | None = None
     features: list[int] = field(default_factory=list)
     """Those of the old model that are made from it."""
+    blank: Blank | None = None
 
 
 class Router:
@@ -160,6 +163,28 @@ class Router:
         else:
             found = read([*labels, labels[0]])
         self.of_categories |= found
+        if kind == "text" and it.features:
+            it.blank = self._other_blank(at, it, read)
+
+    def _other_blank(
+        self, at: int, it: Input, read: Callable[[list[Any]], dict[int, Floats]]
+    ) -> Blank | None:
+        """Among objects, the steps may tell None from NaN."""
+        is_none = self.sources[at].missing is not None
+        try:
+            own = read([None if is_none else np.nan])
+        except (ValueError, TypeError):
+            return None
+
+        def is_like(seen: Callable[[int], Any]) -> Any:
+            pairs = ((seen(feature), own[feature][0]) for feature in it.features)
+            return np.all([(a == b) | (np.isnan(a) & np.isnan(b)) for a, b in pairs], axis=0)
+
+        if "never_missing" not in it.entry and is_like(self.of_missing.__getitem__):
+            return None
+        count = len(it.entry["labels"]) + ("unseen" in it.entry)
+        codes = np.flatnonzero(is_like(self.of_categories.__getitem__)[:count])
+        return Blank(is_none, int(codes[-1]) if len(codes) else None)
 
     def _is_number(self, feature: int) -> bool:
         is_categorical = self.side.features[feature].kind == "categorical"

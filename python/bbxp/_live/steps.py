@@ -17,7 +17,8 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import FeatureUnion, Pipeline
 
 from .._errors import Error
-from .._tables import is_missing
+from .._rows import positions_by_name
+from .._tables import columns_of, common_float, is_missing
 
 SCALERS = (
     preprocessing.StandardScaler,
@@ -40,6 +41,8 @@ class Source:
     """How the steps want a missing value written: NaN or None."""
     filler: Any = 0.0
     """A value that every step accepts."""
+    dtype: str = "float64"
+    """In which its numbers are put to the steps."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,31 @@ class Preparation:
         numbered = [f"f{at}" for at in range(first.n_features_in_)]
         self.sources = [Source(name) for name in getattr(first, "feature_names_in_", numbered)]
         self.outputs = [Lineage(at) for at in range(len(self.sources))]
+        self.scaled_together: list[list[int]] = []
+        """The sources of each scaler, which computes in the common type of their columns."""
         for step in steps:
             self.outputs = self._trace(step, self.outputs)
+
+    def take_precisions(self, data: Any) -> None:
+        """Follows the steps for rows with the types of these."""
+        table = columns_of(data)
+        for group in self.scaled_together:
+            names = [self.sources[at].name for at in group]
+            places = positions_by_name(names, table.names or []) if self.has_names else group
+            dtype = common_float([table.columns[at].dtype for at in places])
+            if dtype == "float64":
+                continue
+            # The columns of an array share one type.
+            for source in [self.sources[at] for at in group] if self.has_names else self.sources:
+                if source.sentinels:
+                    raise Error(
+                        f'an imputer looks for a number in "{source.name}", which is scaled in '
+                        f'{dtype}. Convert the rows with astype("float64"), also for the pipeline.'
+                    )
+                source.dtype = dtype
+            for at, place in zip(group, places, strict=True):
+                if table.columns[place].dtype == np.float16:
+                    self.sources[at].dtype = "float16"
 
     def apply(self, table: Any) -> Any:
         for step in self.steps:
@@ -71,15 +97,32 @@ class Preparation:
 
     def probe(self, columns: dict[int, Any], height: int) -> Any:
         """The model's input for these values of some sources."""
-        cells = [
-            columns[at]
-            if at in columns
-            else np.full(height, source.filler, _dtype([source.filler]))
-            for at, source in enumerate(self.sources)
-        ]
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")
-            return self.apply(self._table(cells))
+            return self.apply(self._table(self._filled(columns, height)))
+
+    def table_of_features(self, features: list[tuple[str, Any]]) -> Any:
+        """What the pipeline takes for these cells of the folded model's features, by name."""
+        places = {source.name: at for at, source in enumerate(self.sources)}
+        columns = {}
+        for name, cells in features:
+            source = self.sources[places[name]]
+            values = [source.missing if is_missing(cell) else cell for cell in cells.tolist()]
+            columns[places[name]] = column_with(values, source.filler, 0)
+        return self._table(self._filled(columns, len(features[0][1])))
+
+    def _filled(self, columns: dict[int, Any], height: int) -> list[Any]:
+        cells = []
+        for at, source in enumerate(self.sources):
+            column = columns.get(at)
+            if column is None:
+                column = np.full(height, source.filler, _dtype([source.filler]))
+            if source.dtype != "float64" and column.dtype.kind == "f":
+                # Scalers refuse infinity, so this leaves them room.
+                most = min(float(np.finfo(source.dtype).max), 1e30)
+                column = column.clip(-most, most).astype(source.dtype)
+            cells.append(column)
+        return cells
 
     def _table(self, cells: list[Any]) -> Any:
         if not self.has_names:
@@ -90,7 +133,9 @@ class Preparation:
         except ImportError:
             import polars
 
-            return polars.DataFrame({name: column.tolist() for name, column in named.items()})
+            return polars.DataFrame(
+                {name: it.tolist() if it.dtype == object else it for name, it in named.items()}
+            )
         return pandas.DataFrame(
             {name: pandas.Series(column, dtype=column.dtype) for name, column in named.items()}
         )
@@ -110,7 +155,7 @@ class Preparation:
         if isinstance(step, SelectorMixin) and _selects_only(kind):
             return [inputs[at] for at in step.get_support(indices=True)]
         if kind in SCALERS:
-            return [replace(column, scaled=True) for column in inputs]
+            return self._scaled(inputs)
         if kind is impute.SimpleImputer:
             return self._trace_imputer(step, inputs)
         if kind is impute.MissingIndicator:
@@ -132,9 +177,15 @@ class Preparation:
                 for name, inner, _ in step.transformers_
             ]
         outputs = [out for inner, given in branches if given for out in self._trace(inner, given)]
-        return (
-            [replace(out, scaled=True) for out in outputs] if step.transformer_weights else outputs
-        )
+        if not step.transformer_weights:
+            return outputs
+        return [scaled for out in outputs for scaled in self._scaled([out])]
+
+    def _scaled(self, inputs: list[Lineage]) -> list[Lineage]:
+        # An encoder's output has 64 bits, and so has whatever is joined with it.
+        if not any(column.encoded for column in inputs):
+            self.scaled_together.append([column.source for column in inputs])
+        return [replace(column, scaled=True) for column in inputs]
 
     def _trace_imputer(self, step: Any, inputs: list[Lineage]) -> list[Lineage]:
         self._note_sentinel(step, inputs)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _core
-from .._rows import Habits
+from .._habits import Habits
 from .._tables import Floats, label_text, label_type
 
 # The columns of a tree's nodes. The root comes first, and a leaf has 0 for its children.
@@ -28,6 +28,8 @@ class Converted:
     habits: Habits = field(default_factory=Habits)
     missing: float | None = None
     transform: str | None = None
+    preparation: Any = None
+    """The steps of a pipeline."""
 
 
 @dataclass

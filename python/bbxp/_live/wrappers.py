@@ -8,7 +8,6 @@ import numpy as np
 from scipy.special import expit
 from sklearn import preprocessing
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import Pipeline
 
@@ -24,7 +23,7 @@ INVERSES = {np.exp: "exp", np.expm1: "expm1", expit: "sigmoid", None: None}
 
 def unwrap(thing: Any, data: Any, convert: Convert) -> Converted | None:
     """None for an estimator of another kind."""
-    if isinstance(thing, FrozenEstimator):
+    if type(thing).__name__ == "FrozenEstimator":  # Before 1.6, there is none to import.
         return convert(thing.estimator, data)
     if isinstance(thing, BaseSearchCV):
         if not hasattr(thing, "best_estimator_"):
@@ -35,7 +34,8 @@ def unwrap(thing: Any, data: Any, convert: Convert) -> Converted | None:
         transform = _inverse_of(thing.transformer_)
         if transform and inner.transform:
             raise Error("a TransformedTargetRegressor within another is not read.")
-        return replace(inner, transform=transform or inner.transform)
+        habits = replace(inner.habits, is_column=thing._training_dim > 1)
+        return replace(inner, habits=habits, transform=transform or inner.transform)
     if isinstance(thing, Pipeline):
         return _from_pipeline(thing, data, convert)
     return None
@@ -57,6 +57,7 @@ def _from_pipeline(pipeline: Any, data: Any, convert: Convert) -> Converted:
         return convert(last, data)
     preparation = Preparation(steps)
     if data is not None and library_of(data) != "catboost":
+        preparation.take_precisions(data)
         data = preparation.apply(data)
     return fold(preparation, convert(last, data))
 

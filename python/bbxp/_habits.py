@@ -1,0 +1,48 @@
+"""How a framework's object reads tables and words its predictions, beyond what a file can say."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+
+class Precision(NamedTuple):
+    """Features that a step of a pipeline computes with, in the common type of their columns."""
+
+    features: tuple[int, ...]
+    dtype: str
+    """The one that the model was folded for."""
+
+
+class Blank(NamedTuple):
+    """Of None and NaN, the one that a pipeline does not take for a feature's missing value."""
+
+    is_none: bool
+    code: int | None
+    """The category that it behaves as, if there is one."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    """Plain data, so that a pickle needs no framework."""
+
+    columns: list[str] | None = None
+    """All that it takes, if the features are only some of them."""
+    absent: float | None = 0.0
+    """What an entry that a sparse matrix leaves out means. None if that is not known."""
+    category_lists: list[list[object]] | None = None
+    """LightGBM's labels for the category columns of a frame, in their order."""
+    cut_labels: dict[int, list[bytes]] = field(default_factory=dict)
+    """What XGBoost 3.1 to 3.3 keep of labels that are not ASCII."""
+    narrows_objects: bool = False
+    """It rounds an array of objects to 32 bits, as LightGBM's Booster does."""
+    narrows_integers: bool = False
+    """Its steps hand columns of integers to LightGBM as one array, which is rounded to 32 bits."""
+    precisions: tuple[Precision, ...] = ()
+    blanks: dict[int, Blank] = field(default_factory=dict)
+
+    returns: Literal["classes", "predictions", "margins", "flags"] = "classes"
+    """What predict() gives. A model with no classes gives its predictions for them, and flags say
+    of each output whether it is above a half."""
+    is_column: bool = False
+    """predict() gives one number for each row as a column, and not as a vector."""
+    class_columns: list[bool] | None = None
+    """For each class that was declared, whether training saw it and so gave it an output."""
