@@ -11,6 +11,7 @@ from . import (
     counterfactuals,
     differences,
     learning,
+    overshoot,
     paper,
     peers,
     python,
@@ -33,6 +34,7 @@ LIMITS = {
     "differences": 30.0,
     "learning": 60.0,
     "python": 10.0,
+    "overshoot": 1.0,
 }
 QUICK_LIMIT = 5.0
 PLAIN_MODES = {
@@ -49,7 +51,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("bench/run", description=__doc__)
     add = parser.add_argument
     add("mode", nargs="?", choices=LIMITS, help="default: peers, or baseline with --baseline")
-    source = parser.add_mutually_exclusive_group(required=True)
+    source = parser.add_mutually_exclusive_group()
     source.add_argument("--models", type=Path, metavar="FOLDER", help="has a manifest.json")
     source.add_argument("--quick", action="store_true", help="use examples/, with short limits")
     add("--only", action="append", metavar="WORD", help="only the models with this in their name")
@@ -64,6 +66,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--programs", type=Path, default=ROOT / "build-bench/bin", metavar="FOLDER")
     arguments = parser.parse_args()
     arguments.mode = arguments.mode or ("baseline" if arguments.baseline else "peers")
+    if not (arguments.models or arguments.quick or arguments.mode == "overshoot"):
+        parser.error("give --models or --quick")
     if (arguments.mode == "baseline") != bool(arguments.baseline):
         parser.error("the baseline mode and --baseline go together")
     if arguments.models and not (arguments.models / "manifest.json").exists():
@@ -83,13 +87,15 @@ def measure(arguments: argparse.Namespace, settings: Settings) -> Report:
             return reference.measure(settings, arguments.frontier_limit or settings.limit)
         case "differences":
             return differences.measure(settings, arguments.rest_limit or settings.limit)
+        case "overshoot":
+            return overshoot.measure(settings, arguments.only)
         case _:
             return PLAIN_MODES[arguments.mode](settings)
 
 
 def main() -> int:
     arguments = parse_arguments()
-    suite = example_suite() if arguments.quick else folder_suite(arguments.models)
+    suite = folder_suite(arguments.models) if arguments.models else example_suite()
     if arguments.only:
         suite = suite.only(arguments.only)
     limit = arguments.limit or (QUICK_LIMIT if arguments.quick else LIMITS[arguments.mode])
