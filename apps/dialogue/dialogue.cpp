@@ -310,7 +310,9 @@ report::Entry Dialogue::witness(Text /*unused*/) {
 report::Entry Dialogue::cheapest(Text /*unused*/) {
   const std::vector<Drop> drops =
       rank_drops(oracle_, now().term(), now().target(), subject_.row, query_);
-  for (const Drop& drop : drops) claim(drop.without);
+  for (const Drop& drop : drops) {
+    if (drop.without.range || drop.without.verdict.holds) claim(drop.without);
+  }
   return writer_.drops(line_, now(), drops);
 }
 

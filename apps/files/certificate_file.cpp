@@ -84,8 +84,7 @@ Status CertificateFile::finish(Status status) {
   if (weakened_ > 0) {
     console_.notice(
         fmt::format("the proof of {} was cut short, so the certificate claims less than the "
-                    "answer. bbxp verify "
-                    "says what it leaves out.",
+                    "answer. bbxp verify says what it leaves out.",
                     report::counted(weakened_, "claim")));
   }
   if (absent_ > 0) {

@@ -46,7 +46,8 @@ struct Drop {
 
 /// What the term guarantees without each of its conditions, the cheapest to lose first: those that
 /// the target can spare, then by how far the range leaves the target, and then by its width. The
-/// limits are for all together.
+/// limits are for all together. Those that they left no time to try come last, with no term or
+/// range.
 std::vector<Drop> rank_drops(const Oracle& oracle, const Term& term, const Target& target,
                              RowView like, const QueryOptions& options = {});
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <exception>
-#include <optional>
 
 #include "bbxp/queries.hpp"
 
@@ -24,9 +24,8 @@ class Deadline {
 
   [[nodiscard]] bool has_passed() const {
     const Clock::time_point now = Clock::now();
-    if (cancel_ != nullptr && *cancel_ && !cancelled_) cancelled_ = now;
-    return (cancelled_ && now - *cancelled_ > grace) ||
-           (limit_.count() > 0 && now - start_ > limit_ + grace);
+    if (cancel_ != nullptr && *cancel_) cancelled_ = std::min(cancelled_, now);
+    return cancelled_ < now - grace || (limit_.count() > 0 && now - start_ > limit_ + grace);
   }
 
   /// Throws Passed if it has. It reads the clock only after enough steps, so it is cheap in a loop.
@@ -45,7 +44,7 @@ class Deadline {
   std::chrono::duration<double> limit_{};
   const std::atomic<bool>* cancel_ = nullptr;
   mutable std::uint64_t steps_ = 0;
-  mutable std::optional<Clock::time_point> cancelled_;  // When that was first seen.
+  mutable Clock::time_point cancelled_ = Clock::time_point::max();  // When that was first seen.
 };
 
 }  // namespace bbxp

@@ -15,22 +15,6 @@ namespace {
 
 #include "page_assets.inc"
 
-/// LightGBM has thresholds such as 42.50000000000001. Every digit stays, but the last ones recede.
-Markup with_faint_tails(std::string_view text) {
-  constexpr std::size_t plain_digits = 8;
-  constexpr std::size_t shortest_tail = 6;
-  const std::size_t point = text.find('.');
-  if (point == std::string_view::npos) return markup("{}", text);
-  const std::size_t end = std::min(text.find_first_not_of("0123456789", point + 1), text.size());
-  const std::size_t number = text.rfind(' ', point) + 1;
-  std::size_t tail = std::max(text.find_first_of("123456789", number) + plain_digits, point + 2);
-  if (tail + shortest_tail > end)
-    return markup("{}{}", text.substr(0, end), with_faint_tails(text.substr(end)));
-  while (tail > point + 2 && text[tail - 1] == '0') --tail;
-  return markup("{}<small>{}</small>{}", text.substr(0, tail), text.substr(tail, end - tail),
-                with_faint_tails(text.substr(end)));
-}
-
 }  // namespace
 
 std::string document(std::string_view title, std::string_view subtitle, const Markup& body) {
@@ -102,10 +86,8 @@ Markup condition_text(const Oracle& oracle, const Condition& condition, const st
   // Only a number and a comparison can come before the name.
   const std::size_t start = text.starts_with(spelled) ? 0 : text.find(' ', text.find(' ') + 1) + 1;
   const std::size_t size = spelled.size() - 1;
-  const std::string rest = text.substr(start + size);
-  return markup("<code>{}<b>{}</b>{}</code>", with_faint_tails(text.substr(0, start)),
-                isolated(text.substr(start, size)),
-                condition.lower || condition.upper ? with_faint_tails(rest) : markup("{}", rest));
+  return markup("<code>{}<b>{}</b>{}</code>", text.substr(0, start),
+                isolated(text.substr(start, size)), text.substr(start + size));
 }
 
 }  // namespace bbxp::page

@@ -1,10 +1,12 @@
 // What a term guarantees, and what it would without each condition.
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 #include <utility>
 
 #include "bbxp/explore.hpp"
+#include "model/deadline.hpp"
 #include "queries/allowance.hpp"
 #include "queries/compiled.hpp"
 #include "queries/outputs.hpp"
@@ -99,7 +101,11 @@ std::vector<Drop> rank_drops(const Oracle& oracle, const Term& term, const Targe
   const Term all = oracle.compiled().theory.simplify(term);
   Allowance allowance(options);
   std::vector<Drop> drops;
+  const Deadline deadline(options);
   for (const Condition& condition : all) {
+    // Even a search that ends at once takes time in step with the model, and there may be
+    // thousands.
+    if (deadline.has_passed()) break;
     Term rest = all;
     std::erase(rest, condition);
     const Stop before = allowance.stop();
@@ -115,6 +121,10 @@ std::vector<Drop> rank_drops(const Oracle& oracle, const Term& term, const Targe
   }
   std::ranges::stable_sort(drops, {},
                            [&](const Drop& drop) { return loss(oracle, target, drop.without); });
+  for (const Condition& untried : std::span(all).subspan(drops.size())) {
+    const Stop stop = allowance.stop();
+    drops.push_back({untried.feature, {.verdict = {.target = target, .stop = stop}, .stop = stop}});
+  }
   return drops;
 }
 

@@ -24,8 +24,8 @@ class Costs {
       : width_(features.size() - lists.size() + 1) {
     reading.charge(lists.size() * width_, sizeof(double));
     through_.resize(lists.size() * width_);
-    // Between equal fits, a categorical feature is likelier than an ordered one. Over all the lists,
-    // this counts for less than one label.
+    // Between equal fits, a categorical feature is likelier than an ordered one. Over all the
+    // lists, this counts for less than one label.
     const double of_order = 0x1p-21;
     const auto cost = [&](std::size_t list, std::size_t shift) {
       const SeenValues& feature = features[list + shift];

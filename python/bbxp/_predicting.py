@@ -40,7 +40,8 @@ class Predictions(NamedTuple):
             return self.values if is_multilabel else None
         if link == "argmax":
             powers: Floats = np.exp(self.margins - self.margins.max(axis=1, keepdims=True))
-            return np.divide(powers, powers.sum(axis=1, keepdims=True))
+            powers /= powers.sum(axis=1, keepdims=True)
+            return powers
         if self.values.shape[1] > 1:
             return self._for_every_class(self.values, 0)
         if link not in ("logistic", "softplus"):

@@ -20,7 +20,7 @@ def form_of(table: Any, columns: Columns, positions: list[int]) -> Hashable:
         type(table),
         getattr(table, "dtype", None),
         tuple(
-            (it.values.dtype, it.is_extension, it.categories and hash(tuple(it.categories)))
+            (it.values.dtype, it.is_extension, hash(tuple(it.categories or ())))
             for it in used
         ),
     )

@@ -156,7 +156,7 @@ class SelfCheck:
         return "{" + ", ".join(cells + ["..."] * (len(positions) > MOST_SHOWN)) + "}"
 
     def _likely_cause(self, rows: Floats, wrong: NDArray[np.bool_], is_users: bool) -> str:
-        has_gap = np.isnan(rows).any(axis=1)
+        has_gap = np.asarray(np.isnan(rows).any(axis=1))
         if has_gap[wrong].all() and not has_gap.all():
             return "Each has a missing value, which the two may read in different ways."
         if not is_users or self._probe is None:

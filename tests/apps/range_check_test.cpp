@@ -124,7 +124,7 @@ TEST_F(Check, ShowsARowThatBreaksTheClaim) {
   const std::string text = run(command).out;
   EXPECT_THAT(text, testing::StartsWith("No: "));
   EXPECT_THAT(text, HasSubstr("a row for which it is 2350"));
-  EXPECT_THAT(text, testing::ContainsRegex("married +0"));
+  EXPECT_THAT(text, testing::ContainsRegex("married +false"));
   EXPECT_THAT(run(command + " --format csv").out,
               HasSubstr("\nincome > 2000 and status = self-employed,2000,2250,false,\"{"));
 }

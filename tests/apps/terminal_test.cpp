@@ -3,6 +3,7 @@
 #include "terminal.hpp"
 
 #include <csignal>
+#include <regex>
 
 namespace bbxp::test {
 namespace {
@@ -43,7 +44,11 @@ TEST_F(Terminal, CtrlCStillCertifiesTheEffectsSoFar) {
   // The bar goes on while the proofs are written, and a terminal that is not read would block it.
   while (watch(1000)) continue;
   EXPECT_EQ(wait_for(process).status, 130);
-  EXPECT_THAT(output("bbxp verify fitted.json proof"), HasSubstr("Verified: all 10 claims"));
+  // Each of the ten claims is verified or, if the moment of grace ran out first, reported absent.
+  std::smatch absent;
+  const bool lacks_some = std::regex_search(shown, absent, std::regex("lacks (\\d+) claim"));
+  EXPECT_EQ(objects_in(output("bbxp verify fitted.json proof --format json")).size(),
+            10 - (lacks_some ? std::stoi(absent[1]) : 0));
 }
 
 TEST_F(Terminal, CtrlCPrintsTheExplanationSoFar) {

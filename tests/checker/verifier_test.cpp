@@ -111,7 +111,7 @@ TEST(Verifier, NamesWhatIsWrongWithAFile) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "the file is empty"},
       {"x,y\n1,2\n", "not a certificate"},
-      {R"({"bbxp_certificate":2,"new":1})", "has version 2"},
+      {R"({"bbxp_certificate":3,"new":1})", "has version 3"},
       {header + holds("[1,2]") + "\n", "before any setting"},
       {start + "[\"split\",2]\n\n", "line 4: the step names a cell that does not exist"},
       {start + "[\"split\",0.5]\n\n", "whole numbers"},

@@ -27,6 +27,21 @@ Model with_a_step(double step, double leaf_unit = 0) {
 
 QueryOptions few_nodes_only() { return {.work_limit = 20'000, .threads = 1}; }
 
+TEST(Pairing, ThatALimitCutsShortStillGivesTrueBoundsAndIsFinishedLater) {
+  const Model model = boosted_model({.trees = 100, .features = 30});
+  Ensemble many = model.ensemble();
+  for (int copy = 1; copy < 100; ++copy)
+    many.trees.insert(many.trees.end(), model.ensemble().trees.begin(),
+                      model.ensemble().trees.end());
+  const Comparison effect = Comparison::effect(Oracle(Model(many)), {.features = {0}});
+  const DifferenceRange hurried = range(effect, {}, {.time_limit = std::chrono::nanoseconds(1)});
+  const DifferenceRange later = range(effect, {}, {.work_limit = 3, .threads = 1});
+  EXPECT_EQ(hurried.stop, Stop::time);
+  EXPECT_GT(later.max.value, 0);
+  EXPECT_GE(hurried.max.bound, later.max.value);
+  EXPECT_LE(hurried.min.bound, later.min.value);
+}
+
 TEST(Cancelling, AZeroEffectIsExactWithoutASearch) {
   const DifferenceRange found = range(Comparison::effect(Oracle(with_a_step(0)), {{30}}));
   EXPECT_TRUE(found.exact);

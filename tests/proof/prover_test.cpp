@@ -39,7 +39,8 @@ TEST(Prover, CertifiesEveryFrameworksModels) {
     if (entry.at("expect") != "match") continue;
     SCOPED_TRACE(entry.dump());
     const std::filesystem::path folder = cases / entry.at("name");
-    const Model model = load_model(folder / entry.at("model"));
+    const Model model =
+        load_model(folder / entry.at("model"), {.onnxruntime = conformance_runtime});
     const Oracle oracle(model, {.output = model.outputs() - 1, .margin = true});
     const Range whole = range(oracle);
     const Row& row = whole.min.witness;

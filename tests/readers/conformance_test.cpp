@@ -116,7 +116,8 @@ void run_case(const fs::path& root, const json& entry) {
   const fs::path file = folder / entry.at("model").get<std::string>();
   if (entry.at("expect") == "refuse") return expect_refused(file, entry.at("message_names"));
 
-  const Model model = load_model(file, {.codes = entry.at("categorical_cells") == "code"});
+  const Model model = load_model(file, {.codes = entry.at("categorical_cells") == "code",
+                                        .onnxruntime = test::conformance_runtime});
   const std::vector<Row> rows = read_rows(folder / "rows.csv", model);
   const double tolerance = entry.at("prediction_rel_tol");
   ASSERT_EQ(rows.size(), entry.at("rows"));

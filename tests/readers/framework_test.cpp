@@ -88,13 +88,24 @@ TEST(Labels, AreForgottenOnRequest) {
 
 TEST(Labels, ThatCannotBeTrustedGiveWayToCodesWithANotice) {
   const std::string too_few =
-      edited(sample("lgb_pandas_categorical/model.txt"), "[-4, 3, 10, 77]", "[-4, 3]");
-  for (const std::string& bytes : {sample("xgb32_cat_broken_labels/model.json"),
-                                   sample("lgb_pandas_ordered/model.txt"), too_few}) {
+      edited(sample("lgb_pandas_categorical/model.txt"), "[-4, 3, 10, 77]", "[-4]");
+  for (const std::string& bytes : {sample("xgb32_cat_broken_labels/model.json"), too_few}) {
     const Model model = parse_model(bytes);
     for (const Feature& feature : model.features()) EXPECT_THAT(feature.labels, ElementsAre());
-    EXPECT_THAT(notices(bytes), HasSubstr("takes codes"));
+    EXPECT_THAT(notices(bytes), HasSubstr("codes (column.cat.codes)"));
     EXPECT_EQ(notices(bytes, {.codes = true}), "");
+  }
+}
+
+TEST(Labels, OfAnOrderedCategoryGoToItsNumericalFeature) {
+  const std::string bytes = sample("lgb_pandas_ordered/model.txt");
+  const Model labelled = parse_model(bytes);
+  EXPECT_THAT(labelled.features()[4].labels, ElementsAre("l", "m", "s"));
+  EXPECT_EQ(labelled.features()[5].labels.size(), 8);
+  const Model coded = parse_model(bytes, {.codes = true});
+  for (const double code : {0.0, 1.0, 2.0, std::nan("")}) {
+    const Row with_code{0.5, -1.25, 1, 3e7, code, 2};
+    EXPECT_EQ(labelled.predict(with_code).margins, coded.predict(with_code).margins);
   }
 }
 

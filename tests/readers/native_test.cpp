@@ -101,11 +101,25 @@ TEST(NativeFormat, IsSavedToAFile) {
   std::filesystem::remove(file);
 }
 
+TEST(NativeFormat, VersionTwoStillLoads) {
+  const Model sample = load_model(test::source_dir / "tests/readers/version-2.json");
+  for (const Model& model : {sample, parse_model(to_json(sample))}) {
+    EXPECT_THAT(model.predict(Row{1, 3}).margins, ElementsAre(12));
+    EXPECT_EQ(model.features()[0].cells, Feature::Cells::labels_or_codes);
+    EXPECT_EQ(model.features()[1].cells, Feature::Cells::unknown);
+    EXPECT_THROW(static_cast<void>(model.with_usage({.offset = 1})), Error);
+  }
+}
+
+TEST(NativeFormat, IsWrittenInTheOldestVersionThatHoldsTheModel) {
+  EXPECT_THAT(to_json(parse_model(loan())), testing::HasSubstr(R"("bbxp_model": 1)"));
+}
+
 TEST(NativeFormat, MistakesArePlacedAndExplained) {
   const auto with = [](std::string_view from, std::string_view to) {
     return edited(loan(), from, to);
   };
-  EXPECT_REFUSED(with(R"(l": 1)", R"(l": 2, "new": 0)"), "version 2 of the format is newer");
+  EXPECT_REFUSED(with(R"(l": 1)", R"(l": 3, "new": 0)"), "version 3 of the format is newer");
   EXPECT_REFUSED(with(R"("bbxp_model": 1,)", ""), R"(add "bbxp_model": 1)");
   EXPECT_REFUSED(
       with("never_missing", "never_mising"),

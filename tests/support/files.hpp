@@ -6,11 +6,14 @@
 #include <string>
 
 #include "bbxp/error.hpp"
+#include "bbxp/model_file.hpp"
 
 namespace bbxp::test {
 
 inline const std::filesystem::path source_dir = BBXP_SOURCE_DIR;
 inline const std::filesystem::path shared_dir = BBXP_SHARED_DIR;
+/// The one that gave the conformance cases' outputs.
+inline constexpr auto conformance_runtime = LoadOptions::Onnxruntime::before_1_26;
 
 /// Matches a function that throws an Error whose message holds `words`.
 inline auto fails_with(const std::string& words) {

@@ -18,9 +18,10 @@ void expect_framework_margins(const fs::path& folder, std::size_t least_cases) {
     if (entry.at("expect") != "match") continue;
     const fs::path here = folder / entry.at("name").get<std::string>();
     SCOPED_TRACE(here);
-    const Model model = load_model(
-        here / entry.at("model").get<std::string>(),
-        {.trees = LoadOptions::Trees::all, .codes = entry.at("categorical_cells") == "code"});
+    const Model model = load_model(here / entry.at("model").get<std::string>(),
+                                   {.trees = LoadOptions::Trees::all,
+                                    .codes = entry.at("categorical_cells") == "code",
+                                    .onnxruntime = conformance_runtime});
     std::vector<Feature> outputs;
     while (outputs.size() < model.outputs()) {
       outputs.push_back({"margin_" + std::to_string(outputs.size())});
