@@ -104,6 +104,10 @@ std::string prove_wider(const Ground& ground, Claim& claim, QueryOptions options
   return *prove_guarantee(ground, claim, budget, most_proof_bytes);
 }
 
+}  // namespace
+
+namespace proof {
+
 /// All that proofs about one setting start from.
 struct SetUp {
   /// For a comparison, `asked` is the oracle of its joint model.
@@ -121,7 +125,9 @@ struct SetUp {
   std::string text;
 };
 
-}  // namespace
+}  // namespace proof
+
+using proof::SetUp;
 
 class Prover::Shared {
  public:
