@@ -55,9 +55,8 @@ void SplitKinds::record(std::size_t feature, bool categorical) {
 void require_codes(Reading& reading, Feature& feature, std::string_view reason) {
   feature.labels.clear();
   if (reading.options().codes) return;
-  reading.note(
-      fmt::format("{} takes codes (positions among its categories, from 0), not labels: {}",
-                  feature.name.empty() ? "a feature" : cite(feature.name), reason));
+  reading.note(fmt::format("{} takes codes (column.cat.codes), which count from 0, not labels: {}",
+                           feature.name.empty() ? "a feature" : cite(feature.name), reason));
 }
 
 void add_tree(Reading& reading, Ensemble& ensemble, const std::vector<Node>& shape,

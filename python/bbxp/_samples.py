@@ -19,10 +19,7 @@ def form_of(table: Any, columns: Columns, positions: list[int]) -> Hashable:
     return (
         type(table),
         getattr(table, "dtype", None),
-        tuple(
-            (it.values.dtype, it.is_extension, hash(tuple(it.categories or ())))
-            for it in used
-        ),
+        tuple((it.values.dtype, it.is_extension, hash(tuple(it.categories or ()))) for it in used),
     )
 
 

@@ -37,18 +37,20 @@ TEST_F(Terminal, CtrlCStillCertifiesTheEffectsSoFar) {
       run("bbxp fit examples/diabetes-all.csv --target progression -o fitted.json --rounds 1500")
           .status,
       0);
-  const pid_t process =
-      start_on_terminal("bbxp range fitted.json --effects --threads 1 --certificate proof");
+  const pid_t process = start_on_terminal(
+      "bbxp range fitted.json --effects --threads 1 --certificate proof "
+      "--format json > effects");
   while (shown.find('%') == std::string::npos && watch(60'000)) continue;
   kill(process, SIGINT);
   // The bar goes on while the proofs are written, and a terminal that is not read would block it.
   while (watch(1000)) continue;
   EXPECT_EQ(wait_for(process).status, 130);
-  // Each of the ten claims is verified or, if the moment of grace ran out first, reported absent.
+  // Each effect that was printed is verified or, if the moment of grace ran out first, reported
+  // absent.
   std::smatch absent;
   const bool lacks_some = std::regex_search(shown, absent, std::regex("lacks (\\d+) claim"));
   EXPECT_EQ(objects_in(output("bbxp verify fitted.json proof --format json")).size(),
-            10 - (lacks_some ? std::stoi(absent[1]) : 0));
+            objects_in(output("cat effects")).size() - (lacks_some ? std::stoi(absent[1]) : 0));
 }
 
 TEST_F(Terminal, CtrlCPrintsTheExplanationSoFar) {

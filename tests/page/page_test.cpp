@@ -92,8 +92,9 @@ TEST(ExplanationPage, RoundsALongThresholdInwardAndSaysSo) {
   const Oracle oracle(parse_model(R"({"bbxp_model": 1, "features": ["a.b"], "trees": [
       {"if": "a.b", "<=": 0.00000012345, "then": 0,
        "else": {"if": "a.b", "<=": 42.50000000000001, "then": 1, "else": 0}}]})"));
-  EXPECT_THAT(words_of(page_of(oracle, section_of(oracle, Row{1}, Interval{1, 1}))),
-              AllOf(HasSubstr("1.2345e-07 &#60; a.b &#60;= 42.5 "), HasSubstr("rounded inward")));
+  EXPECT_THAT(
+      words_of(page_of(oracle, section_of(oracle, Row{1}, Interval{1, 1}))),
+      AllOf(HasSubstr("1.2345e-07 &#60; a.b &#60;= 42.5This row"), HasSubstr("rounded inward")));
 }
 
 TEST(ExplanationPage, DrawsRandomModelsAndCountsTheirRowsAsTheOracleDoes) {
