@@ -18,6 +18,7 @@ from .settings import Settings
 
 PATIENCE = 30
 DATA_ROWS = 200
+SEARCHES_OF_DIALOGUE = 3  # An explanation, its range, and the cheapest drop.
 RULES = "bbxp rules 1\nrule Rising\nincreasing x0\n"
 
 ROW = "m.json row.csv"
@@ -127,8 +128,10 @@ def run(command: list[str], folder: Path, give_up: float, interrupt: float | Non
 
 
 def measure_shape(settings: Settings, shape: Shape, folder: Path, report: Report) -> None:
+    program = (settings.programs / "bbxp").resolve()
+
     def words(command: str, limit: float) -> list[str]:
-        return [str(settings.programs / "bbxp"), *shlex.split(command), "--time-limit", str(limit)]
+        return [str(program), *shlex.split(command), "--time-limit", str(limit)]
 
     write_inputs(shape, folder)
     limit = settings.limit
@@ -139,12 +142,16 @@ def measure_shape(settings: Settings, shape: Shape, folder: Path, report: Report
     worst = [0.0, 0.0]
     for command in COMMANDS:
         start = ready.seconds + (loaded.seconds if "--minus" in command else 0)
-        # Each effect of a ranking, and each search of a dialogue, has the whole limit.
+        # Each effect of a ranking has the whole limit, and so has each search of the dialogue.
         has_one_limit = "--effects" not in command
         give_up = start + limit + PATIENCE
         timed = run(words(command, limit), folder, give_up) if has_one_limit else None
         stopped = run(words(command, 0), folder, give_up, interrupt=start + limit)
-        past = [max((it.seconds - start - limit) if it else 0, 0) for it in (timed, stopped)]
+        allowed = limit * (SEARCHES_OF_DIALOGUE if command.startswith("explore") else 1)
+        past = [
+            max(timed.seconds - start - allowed, 0) if timed else 0,
+            max(stopped.seconds - start - limit, 0),
+        ]
         worst = list(map(max, worst, past))
         runs = [it for it in (timed, stopped) if it]
         report.add(
