@@ -40,8 +40,9 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 
 # In the order that data flows: a folder includes only those before it.
-set(lib_folders text model pairing readers checker table learn domain theory search queries concise
-                counterfactual difference rules proof milp notation report page request)
+set(core_folders text model pairing theory search queries concise counterfactual difference)
+set(io_folders readers checker table learn domain rules proof milp)
+set(front_folders notation report page request answers)
 add_subdirectory(lib)
 add_subdirectory(apps)
 include(cmake/install.cmake)

@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <map>
 #include <memory>
 
+#include "answers/queries.hpp"
 #include "notation/layout.hpp"
-#include "request/flags.hpp"
 #include "text/names.hpp"
+#include "text/quoting.hpp"
 
 namespace bbxp::cli {
 namespace {
+
+using namespace front;
 
 /// Leaves out double blank lines, and the lists of flags that exclude each other.
 class BriefHelp : public CLI::Formatter {
@@ -33,46 +35,37 @@ class BriefHelp : public CLI::Formatter {
   }
 };
 
-void add_flag(CLI::App& command, const Flag& flag) {
-  const auto read_each = [name = flag.name, read = flag.read](const CLI::results_t& texts) {
-    try {
-      for (const std::string& text : texts) read(text);
-    } catch (const Error& error) {
-      Problem problem = error.problem();
-      problem.place = name;
-      throw Error(problem);
-    }
+/// The parser only collects the words.
+void add_flag(CLI::App& command, const Option& option, Words& words) {
+  const std::string flag = option.spelled(Spelling::flags);
+  if (command.get_option_no_throw(flag) != nullptr) return;
+  const std::string names = option.name == "out" ? "-o," + flag : flag;
+  const std::string help = option.help + (option.value.repeatable ? "; repeatable" : "");
+  const auto collect = [&words, name = option.name](const CLI::results_t& texts) {
+    for (const std::string& text : texts) words.emplace_back(name, text);
     return true;
   };
-  CLI::Option* const option =
-      flag.value == Flag::Value::none
+  CLI::Option* const added =
+      option.value.type == Option::Type::on_off
           ? command.add_flag_callback(
-                flag.name, [read = flag.read] { read({}); }, flag.help)
-          : command.add_option(flag.name, read_each, flag.help)->type_name(flag.placeholder);
-  if (flag.name.starts_with('-')) option->group(flag.group);
-  if (flag.value == Flag::Value::optional) option->expected(0, 1);
-  if (flag.repeatable) option->take_all();
-  option->required(flag.required);
+                names, [collect] { collect({""}); }, help)
+          : command.add_option(names, collect, help)->type_name(option.value.placeholder);
+  if (!option.is_positional()) added->group(option.heading);
+  if (option.value.type == Option::Type::optional_count) added->expected(0, 1);
+  if (option.value.repeatable) added->take_all();
+  added->required(option.required);
 }
 
-using Actions = std::map<const CLI::App*, Action>;
-
-Actions declare_commands(CLI::App& app, Options& options) {
-  Actions actions;
-  for (DeclareCommand* const declare : all_commands) {
-    Flags flags(options);
-    const Command command = declare(flags);
-    CLI::App* const parser = app.add_subcommand(command.name, command.purpose);
-    parser->group("Commands")
-        ->footer(fmt::format("Example:\n  bbxp {} {}", command.name, command.example));
-    for (const Flag& flag : flags.all()) add_flag(*parser, flag);
-    for (const Flag& flag : flags.all()) {
-      for (const std::string& other : flag.excluded)
-        parser->get_option(flag.name.substr(0, flag.name.find(',')))->excludes(other);
-    }
-    actions[parser] = command.run;
+void declare_commands(CLI::App& app, Words& words) {
+  for (const Query& query : all_queries()) {
+    CLI::App* const command =
+        !query.command.empty()
+            ? app.get_subcommand(query.command)
+            : app.add_subcommand(query.name, query.purpose)
+                  ->group("Commands")
+                  ->footer(fmt::format("Example:\n  bbxp {} {}", query.name, query.example));
+    for (const Option& option : query.options()) add_flag(*command, option, words);
   }
-  return actions;
 }
 
 void refuse_flag(const CLI::App& app, const CLI::App& command, const std::string& flag) {
@@ -98,11 +91,10 @@ void refuse_leftovers(const CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;
-    for (const CLI::App* command : app.get_subcommands({})) {
-      if ((word != "effects" && word != "rules") || !command->get_option_no_throw("--" + word))
-        continue;
+    for (const Query& part : all_queries()) {
+      if (part.name != word || part.command.empty()) continue;
       throw Error(cite(word) + " is not a command",
-                  fmt::format("Use bbxp {} MODEL --{}.", command->get_name(), word));
+                  fmt::format("Use bbxp {} MODEL --{}.", part.command, word));
     }
     throw Error(
         cite(word) + " is not a command",
@@ -129,8 +121,6 @@ void refuse_leftovers(const CLI::App& app) {
 Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
   if (chosen.empty()) return Error(error.what(), "See bbxp --help.");
-  if (dynamic_cast<const CLI::ExcludesError*>(&error))
-    return Error(error.what(), "Give only one of the two.");
   const std::string see_help = fmt::format("See bbxp {} --help.", chosen.front()->get_name());
   const std::string_view message = error.what();
   for (const CLI::Option* option : chosen.front()->get_options()) {
@@ -145,20 +135,20 @@ Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
 
 }  // namespace
 
-Request read_command_line(int argc, const char* const* argv) {
-  Request request;
+std::variant<Request, std::string> read_command_line(int argc, const char* const* argv) {
+  Words words;
   CLI::App app("Explains the predictions of tree ensembles, with proof.", "bbxp");
   app.formatter(std::make_shared<BriefHelp>());
   app.set_version_flag("--version", "bbxp " BBXP_VERSION);
   app.require_subcommand(0, 1);
-  const Actions actions = declare_commands(app, request.options);
+  declare_commands(app, words);
   app.footer("See bbxp COMMAND --help for a command's flags and an example.");
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
-    return {.reply = app.help()};
+    return app.help();
   } catch (const CLI::CallForVersion& version) {
-    return {.reply = std::string(version.what()) + '\n'};
+    return std::string(version.what()) + '\n';
   } catch (const CLI::ParseError& error) {
     refuse_leftovers(app);
     throw usage_error(app, error);
@@ -166,8 +156,7 @@ Request read_command_line(int argc, const char* const* argv) {
   if (app.get_subcommands().empty()) {
     throw Error("a command is needed, such as explain", "See bbxp --help.");
   }
-  request.action = actions.at(app.get_subcommands().front());
-  return request;
+  return read_request(app.get_subcommands().front()->get_name(), words, Spelling::flags);
 }
 
 }  // namespace bbxp::cli

@@ -1,18 +1,13 @@
 #pragma once
 
 #include <string>
+#include <variant>
 
-#include "commands/commands.hpp"
+#include "request/request.hpp"
 
 namespace bbxp::cli {
 
-struct Request {
-  Action action{};      ///< Empty after --help or --version,
-  std::string reply{};  ///< which have this as their answer.
-  Options options{};
-};
-
-/// Throws Error for bad usage.
-Request read_command_line(int argc, const char* const* argv);
+/// The request or, after --help or --version, the text to print. Throws Error for bad usage.
+std::variant<front::Request, std::string> read_command_line(int argc, const char* const* argv);
 
 }  // namespace bbxp::cli

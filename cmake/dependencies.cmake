@@ -2,8 +2,8 @@
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 
-set(bbxp_libraries csv md utf8proc)
-set(bbxp_headers csv.h sha2.h utf8proc.h)
+set(bbxp_libraries md utf8proc)
+set(bbxp_headers sha2.h utf8proc.h)
 foreach(name header IN ZIP_LISTS bbxp_libraries bbxp_headers)
   if(NOT TARGET bbxp::${name})
     find_library(BBXP_${name}_LIBRARY ${name} REQUIRED)

@@ -22,8 +22,8 @@ enable_language(CXX)
 
 set(absent)
 foreach(header tbb/tbb.h boost/container/small_vector.hpp boost/graph/adjacency_list.hpp
-               hwy/highway.h fmt/format.h CLI/CLI.hpp nlohmann/json.hpp rapidjson/reader.h
-               protozero/pbf_reader.hpp csv.h fast_float/fast_float.h utf8proc.h sha2.h histedit.h)
+               hwy/highway.h fmt/format.h CLI/CLI.hpp rapidjson/reader.h
+               protozero/pbf_reader.hpp fast_float/fast_float.h utf8proc.h sha2.h histedit.h)
   unset(bbxp_header_folder)
   find_path(bbxp_header_folder ${header} NO_CACHE)
   if(NOT bbxp_header_folder)

@@ -4,6 +4,6 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   message(FATAL_ERROR "BBXP_THREAD_SANITIZER needs Clang: add -DCMAKE_CXX_COMPILER=clang++-16")
 endif()
 file(WRITE "${PROJECT_BINARY_DIR}/ignorelist.txt" "src:*/tbb/*\n")
-add_compile_options(-O1 -gline-tables-only -fsanitize=thread
+add_compile_options(-O1 -UNDEBUG -gline-tables-only -fsanitize=thread
                     -fsanitize-ignorelist=${PROJECT_BINARY_DIR}/ignorelist.txt)
 add_link_options(-fsanitize=thread)

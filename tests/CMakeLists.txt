@@ -16,7 +16,7 @@ add_library(random_models STATIC support/brute_force.cpp support/random_models.c
 target_link_libraries(random_models PUBLIC test_support)
 
 # One test program for each folder. A folder's own CMakeLists.txt adds what else it needs.
-foreach(folder ${lib_folders} apps)
+foreach(folder ${core_folders} ${io_folders} ${front_folders} apps)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
     continue()
@@ -40,5 +40,6 @@ add_test(NAME Install.OutsideProgramsBuildAndRun
                  "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${CMAKE_CXX_FLAGS}"
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/api/install_test.cmake")
 add_test(NAME Layers.IncludesRunOneWay
-         COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}" "-DFOLDERS=${lib_folders}"
+         COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}" 
+                 "-Dcore=${core_folders}" "-Dio=${io_folders}" "-Dfront=${front_folders}"
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.cmake")

@@ -1,9 +1,13 @@
-# Includes run one way: a folder of lib/ or apps/ includes only itself and the folders before it.
+# Includes run one way: a folder includes only itself and the folders before it. Nothing below the
+# front end names a flag.
 cmake_policy(VERSION 3.22)
+set(paths)
+foreach(group core io front)
+  list(TRANSFORM ${group} PREPEND lib/${group}/)
+  list(APPEND paths ${${group}})
+endforeach()
 set(allowed bbxp)
-list(TRANSFORM FOLDERS PREPEND lib/)
-foreach(path IN LISTS FOLDERS ITEMS apps/terminal apps/run apps/files apps/expect apps/dialogue
-                              apps/commands)
+foreach(path IN LISTS paths ITEMS apps/terminal apps/run apps/expect apps/commands)
   cmake_path(GET path FILENAME folder)
   list(APPEND allowed ${folder})
   file(GLOB sources "${SOURCE_DIR}/${path}/*pp")
@@ -11,6 +15,10 @@ foreach(path IN LISTS FOLDERS ITEMS apps/terminal apps/run apps/files apps/expec
     message(SEND_ERROR "${path} has no sources")
   endif()
   foreach(source IN LISTS sources)
+    file(STRINGS "${source}" flags REGEX "\"(.*[ (])?--[a-z]")
+    if(flags AND path MATCHES "^lib/(core|io)/")
+      message(SEND_ERROR "${source} names a flag: ${flags}")
+    endif()
     file(STRINGS "${source}" includes REGEX "^#include \"[a-z]+/")
     foreach(include IN LISTS includes)
       string(REGEX REPLACE "^#include \"([a-z]+)/.*" "\\1" other "${include}")

@@ -1,42 +1,19 @@
 #pragma once
 
-#include <array>
-#include <functional>
+// The commands whose work is with files or the terminal. All others go straight to their query.
 
-#include "request/flags.hpp"
-#include "terminal/console.hpp"
+#include "request/run.hpp"
+#include "run/command_host.hpp"
 
 namespace bbxp::cli {
 
-using Action = std::function<Status(const Options& options, Console& console)>;
+using Command = Status(Run& run, CommandHost& host);
 
-struct Command {
-  const char* name;
-  const char* purpose;
-  const char* example;  ///< Its arguments, for the help.
-  Action run;           ///< It owns whatever the command's own flags write into.
-};
-
-/// Adds the command's flags.
-using DeclareCommand = Command(Flags& flags);
-
-DeclareCommand info_command;
-DeclareCommand predict_command;
-DeclareCommand explain_command;
-DeclareCommand counterfactual_command;
-DeclareCommand tradeoff_command;
-DeclareCommand explore_command;
-DeclareCommand range_command;
-DeclareCommand check_command;
-DeclareCommand verify_command;
-DeclareCommand domain_command;
-DeclareCommand fit_command;
-DeclareCommand export_command;
-
-/// In the order of the help.
-inline constexpr std::array all_commands{info_command,           predict_command,  explain_command,
-                                         counterfactual_command, tradeoff_command, explore_command,
-                                         range_command,          check_command,    verify_command,
-                                         domain_command,         fit_command,      export_command};
+Command run_info;
+Command run_predict;
+Command run_explore;
+Command run_verify;
+Command run_domain;
+Command run_fit;
 
 }  // namespace bbxp::cli

@@ -4,17 +4,17 @@
 
 #include "bbxp/domain_file.hpp"
 #include "commands/commands.hpp"
-#include "files/out_file.hpp"
 #include "notation/layout.hpp"
-#include "run/inputs.hpp"
+#include "request/out_file.hpp"
 
 namespace bbxp::cli {
-namespace {
 
-Status run_domain(const Options& options, Console& console) {
-  Inputs inputs(options, console.notices());
+Status run_domain(Run& run, CommandHost& host) {
+  const Request& request = run.request;
+  Console& console = host.console;
+  Inputs inputs(request, console.notices());
   const Domain domain = draft_domain(inputs.reader(), console.notices());
-  write_out(options, console, [&](std::ostream& out) {
+  write_out(request, host, [&](std::ostream& out) {
     out << to_text(domain, inputs.model_as_saved(), inputs.model());
   });
   std::string subjects = report::counted(domain.assumptions.size(), "feature");
@@ -26,14 +26,6 @@ Status run_domain(const Options& options, Console& console) {
       "--domain.",
       subjects));
   return Status::answered;
-}
-
-}  // namespace
-
-Command domain_command(Flags& flags) {
-  flags.model().table("DATA", true).out_file().loading().missing();
-  return {"domain", "Draft assumptions on the inputs from data, for --domain",
-          "examples/diabetes.json examples/diabetes.csv -o diabetes.domain", run_domain};
 }
 
 }  // namespace bbxp::cli

@@ -5,14 +5,13 @@
 #include <csignal>
 #include <cstdio>
 #include <iostream>
-#include <memory>
 
+#include "answers/dialogue.hpp"
 #include "commands/commands.hpp"
-#include "dialogue/dialogue.hpp"
-#include "files/certificate_file.hpp"
 #include "notation/digits.hpp"
 #include "notation/wording.hpp"
 #include "request/limits.hpp"
+#include "request/options.hpp"
 #include "terminal/line_editor.hpp"
 #include "text/quoting.hpp"
 
@@ -31,17 +30,13 @@ void cancel_steps_on_interrupt() {
 /// Holds a dialogue over the process's streams.
 class Conversation {
  public:
-  Conversation(const Options& options, Console& console, const Oracle& oracle, bool on_terminal)
-      : options_(options),
-        console_(console),
-        oracle_(oracle),
-        certificate_(options, console),
-        on_terminal_(on_terminal) {}
+  Conversation(Run& run, Console& console, bool on_terminal)
+      : run_(run), request_(run.request), console_(console), on_terminal_(on_terminal) {}
 
   /// For one step. A slow one gives its bounds first, and again ever more rarely.
   QueryOptions query() {
     step_cancelled = false;
-    QueryOptions query = limits_of_search(options_);
+    QueryOptions query = limits_of_search(request_);
     query.cancel = on_terminal_ ? &step_cancelled : &Console::stop();
     step_began_ = Clock::now();
     bounds_due_ = first_bounds;
@@ -54,21 +49,26 @@ class Conversation {
   void obey(Dialogue& dialogue, const std::string& line, const std::string& place) {
     const Console::Hold hold(console_);
     try {
-      const report::Entry entry = dialogue.obey(line, query());
+      const QueryOptions limits = query();
+      const Answer answer = dialogue.obey(line, limits);
+      if (!answer.write) return;
+      const report::Entry entry = answer.write(request_.format);
       if (entry.body.empty()) return;
-      const bool echoes = !on_terminal_ && !is_first_ && options_.format == report::Format::text;
+      const bool echoes = !on_terminal_ && !is_first_ && request_.format == report::Format::text;
       print((is_first_ ? entry.heading : "") + (echoes ? "\n> " + printable(line) + '\n' : "") +
             entry.body);
       is_first_ = false;
       const std::chrono::duration<double> spent = Clock::now() - step_began_;
-      certificate_.add(oracle_, {.seconds = spent.count()}, [&] { return dialogue.claims(); });
+      run_.certificate.prove(dialogue.oracle(), nullptr, limits, {.seconds = spent.count()},
+                             [&] { return dialogue.claims(); })();
     } catch (const Error& error) {
-      console_.error(place.empty() ? error.what() : place + ": " + error.what());
+      console_.error((place.empty() ? "" : place + ": ") +
+                     spelled(error.problem(), Spelling::flags));
       if (!on_terminal_) status_ = Status::bad_input;
     }
   }
 
-  [[nodiscard]] Status finish() { return certificate_.finish(status_); }
+  [[nodiscard]] Status status() const { return status_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -90,14 +90,13 @@ class Conversation {
   void print(const std::string& text) {
     if (!on_terminal_) return console_.print(text);
     // The console may wait before it writes, and the prompt must come after the answer.
-    std::fputs((text + (options_.format == report::Format::text ? "\n" : "")).c_str(), stdout);
+    std::fputs((text + (request_.format == report::Format::text ? "\n" : "")).c_str(), stdout);
     if (std::fflush(stdout) != 0) throw Error("cannot write the results");
   }
 
-  const Options& options_;
+  Run& run_;
+  const Request& request_;
   Console& console_;
-  const Oracle& oracle_;
-  CertificateFile certificate_;
   bool on_terminal_;
   bool is_first_ = true;
   Clock::time_point step_began_;
@@ -132,27 +131,23 @@ void read_pipe(Conversation& conversation, Dialogue& dialogue) {
   }
 }
 
-Status run_explore(const std::vector<std::string>& script, const Options& options,
-                   Console& console) {
-  if (options.rows_file == "-" && script.empty()) {
+}  // namespace
+
+Status run_explore(Run& run, CommandHost& host) {
+  const Request& request = run.request;
+  Console& console = host.console;
+  const std::vector<std::string>& script = request.script;
+  if (request.rows_file == "-" && script.empty()) {
     throw Error("the row and the commands cannot both come from standard input",
                 "Name a file of rows, or give the commands with --do.");
   }
-  Inputs inputs(options, console.notices());
-  note_missing_offset(inputs, console.notices());
-  const Record record = inputs.only_row("explore takes one row");
-  const Model model = inputs.model_for(record);
-  const bool about_class =
-      options.target.label || (options.target.empty() && model.is_classifier());
-  const Oracle oracle = with_offset_of(oracle_for(inputs, about_class), model);
-  const report::Subject subject = inputs.subject(model, oracle.options().output, &record);
-
+  Dialogue dialogue(run);
   const bool on_terminal =
       script.empty() && isatty(STDIN_FILENO) == 1 && isatty(STDERR_FILENO) == 1;
   if (on_terminal) cancel_steps_on_interrupt();
-  Conversation conversation(options, console, oracle, on_terminal);
+  Conversation conversation(run, console, on_terminal);
   std::optional<Console::Hold> hold(console);
-  Dialogue dialogue(oracle, subject, options, conversation.query());
+  dialogue.begin(conversation.query());
   conversation.obey(dialogue, "show", "");
   hold.reset();
 
@@ -160,25 +155,7 @@ Status run_explore(const std::vector<std::string>& script, const Options& option
     if (!dialogue.is_over() && !Console::stop()) conversation.obey(dialogue, line, "--do");
   }
   if (script.empty()) (on_terminal ? read_terminal : read_pipe)(conversation, dialogue);
-  return conversation.finish();
-}
-
-}  // namespace
-
-Command explore_command(Flags& flags) {
-  const auto script = std::make_shared<std::vector<std::string>>();
-  flags.model().term().term_from_row();
-  for (const char* name : {"--where", "--names", "--keep", "--free"})
-    flags.named(name).group = "The first conditions (default: an explanation)";
-  flags.rows(true).named("--names").excludes("ROWS");
-  flags.interval().interval_from_row().class_label().usage().format();
-  flags.list("--do", "COMMAND", "Obey this, and read no commands", *script);
-  flags.threads().limits().certificate().order();
-  return {"explore", "Change an explanation step by step, and see what it guarantees",
-          "examples/loan.json examples/loan.csv --row 0 --do cheapest --do \"drop income\"",
-          [script](const Options& options, Console& console) {
-            return run_explore(*script, options, console);
-          }};
+  return conversation.status();
 }
 
 }  // namespace bbxp::cli

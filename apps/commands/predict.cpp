@@ -5,8 +5,6 @@
 #include "notation/layout.hpp"
 #include "notation/wording.hpp"
 #include "report/prediction.hpp"
-#include "run/inputs.hpp"
-#include "run/row_loop.hpp"
 #include "text/numbers.hpp"
 #include "text/quoting.hpp"
 
@@ -18,7 +16,8 @@ class ScoreCheck {
  public:
   explicit ScoreCheck(const Inputs& inputs) : inputs_(inputs) {
     const Model& model = inputs.model();
-    scoring_ = {model.outputs() == 1 ? 0 : wanted_output(inputs), inputs.options().margin};
+    scoring_ = {model.outputs() == 1 ? 0 : output_for(inputs.request(), model),
+                inputs.request().margin};
     if (!scoring_.output && !model.is_classifier()) {
       throw Error(
           fmt::format("--expect compares one output, and the model has {}", model.outputs()),
@@ -40,7 +39,7 @@ class ScoreCheck {
   }
 
   Status conclude(Console& console) const {
-    const std::string column = cite(*inputs_.options().expect_column);
+    const std::string column = cite(*inputs_.request().expect_column);
     const std::string rows = report::counted(matches_ + mismatches_, "row");
     if (mismatches_ == 0) {
       if (matches_ == 0) throw Error("there is no row to compare with column " + column);
@@ -64,39 +63,34 @@ class ScoreCheck {
   std::vector<Record> sample_;
 };
 
-Status run_predict(const Options& options, Console& console) {
-  Inputs inputs(options, console.notices());
-  note_missing_offset(inputs, console.notices());
-  std::optional<ScoreCheck> comparison;
-  if (options.expect_column) comparison.emplace(inputs);
-  std::optional<Oracle> domain_keeper;
-  if (options.domain_file) domain_keeper = inputs.compile({});
-
-  const Status status = answer_rows(
-      inputs, console, [&](const Record& record, const Model& model, const QueryOptions&) {
-        Prediction prediction = model.predict(record.row);
-        // Throws for a row outside the domain.
-        if (domain_keeper) std::ignore = domain_keeper->keep(record.row, {});
-        RowAnswer answer{report::prediction(
-            options.format, inputs.subject(model, options.output, &record), prediction)};
-        if (comparison) {
-          answer.after_printing.emplace_back(
-              [&comparison, record, prediction = std::move(prediction)] {
-                comparison->add(record, prediction);
-              });
-        }
-        return answer;
-      });
-  if (!comparison || Console::stop()) return status;
-  return std::max(status, comparison->conclude(console));
-}
-
 }  // namespace
 
-Command predict_command(Flags& flags) {
-  flags.model().rows(true).expect().usage().format().threads();
-  return {"predict", "Predict rows as the model's own framework does",
-          "examples/diabetes.json examples/diabetes.csv --row 0-4", run_predict};
+Status run_predict(Run& run, CommandHost& host) {
+  const Request& request = run.request;
+  Console& console = host.console;
+  const Inputs& inputs = host.inputs();
+  std::optional<ScoreCheck> comparison;
+  if (request.expect_column) comparison.emplace(inputs);
+  std::optional<Oracle> domain_keeper;
+  if (request.domain_file) domain_keeper = inputs.compile({});
+  const std::string domain = request.domain_file.value_or("");
+
+  const Status status = run.for_each_row([&](const InputRow& row, const QueryOptions&) {
+    const Model model = inputs.model_for(row);
+    Prediction prediction = model.predict(row.row);
+    // Throws for a row outside the domain.
+    if (domain_keeper) std::ignore = domain_keeper->keep(row.row, {});
+    const report::Subject subject = with_row({model, domain, request.output, request.margin}, row);
+    Reply reply{fixed_answer(report::prediction(request.format, subject, prediction))};
+    if (comparison) {
+      reply.afterwards.emplace_back([&comparison, row, prediction = std::move(prediction)] {
+        comparison->add(row, prediction);
+      });
+    }
+    return reply;
+  });
+  if (!comparison || Console::stop()) return status;
+  return std::max(status, comparison->conclude(console));
 }
 
 }  // namespace bbxp::cli

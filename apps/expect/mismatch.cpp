@@ -17,9 +17,9 @@
 #include "model/usage.hpp"
 #include "notation/digits.hpp"
 #include "table/columns.hpp"
-#include "table/spellings.hpp"
 #include "text/files.hpp"
 #include "text/quoting.hpp"
+#include "text/spellings.hpp"
 
 namespace bbxp::cli {
 namespace {
@@ -38,8 +38,8 @@ Scoring with(Scoring scoring, Field Usage::*field, Value value) {
   return scoring;
 }
 
-bool can_read_again(const Options& options) {
-  return options.rows_file != "-" && std::filesystem::is_regular_file(*options.rows_file);
+bool can_read_again(const Request& request) {
+  return request.rows_file != "-" && std::filesystem::is_regular_file(*request.rows_file);
 }
 
 Cause other_number(const ScoreSample& sample, const Scoring& ours) {
@@ -73,10 +73,10 @@ Cause other_transform(const ScoreSample& sample, const Scoring& ours) {
 }
 
 Cause other_trees(const ScoreSample& sample, const Scoring& ours) {
-  const Options& options = sample.inputs.options();
-  if (!std::filesystem::is_regular_file(options.model_file)) return {};
+  const Request& request = sample.inputs.request();
+  if (!std::filesystem::is_regular_file(request.model_file)) return {};
   for (const auto trees : {LoadOptions::Trees::all, LoadOptions::Trees::best}) {
-    const Model model = load_model(options.model_file, {trees, options.load.codes});
+    const Model model = load_model(request.model_file, {trees, request.load.codes});
     if (!sample.fits({.output = ours.output, .margin = ours.margin, .model = &model})) continue;
     return fmt::format("They come from another number of trees: use --trees {}.",
                        trees == LoadOptions::Trees::all ? "all" : "best");
@@ -85,19 +85,19 @@ Cause other_trees(const ScoreSample& sample, const Scoring& ours) {
 }
 
 Cause other_categories(const ScoreSample& sample, const Scoring& ours) {
-  Options options = sample.inputs.options();
-  if (!can_read_again(options) || !std::filesystem::is_regular_file(options.model_file)) return {};
-  options.load.codes = !options.load.codes;
-  options.rows.clear();
-  for (const Record& record : sample.records) options.rows.push_back({record.index, record.index});
-  Inputs inputs(options, {});
+  Request request = sample.inputs.request();
+  if (!can_read_again(request) || !std::filesystem::is_regular_file(request.model_file)) return {};
+  request.load.codes = !request.load.codes;
+  request.rows.clear();
+  for (const Record& record : sample.records) request.rows.push_back({record.index, record.index});
+  Inputs inputs(request, {});
   std::vector<Record> records;
   while (std::optional<Record> record = inputs.next_row()) {
     if (record->problem) return {};
     records.push_back(std::move(*record));
   }
   if (!ScoreSample{inputs, records}.fits(ours)) return {};
-  return options.load.codes ? "The categorical cells hold codes, not labels: add --codes."
+  return request.load.codes ? "The categorical cells hold codes, not labels: add --codes."
                             : "The categorical cells hold labels, not codes: leave out --codes.";
 }
 
@@ -120,11 +120,11 @@ Cause sentinel(const ScoreSample& sample, const Scoring& ours) {
 }
 
 Cause offset_column(const ScoreSample& sample, const Scoring& ours) {
-  const Options& options = sample.inputs.options();
-  if (!can_read_again(options)) return {};
-  std::ifstream file = open_file(*options.rows_file);
-  Table table(file, *options.rows_file, !options.no_header,
-              header_fit(sample.inputs.model(), {options.by_position, options.no_header}));
+  const Request& request = sample.inputs.request();
+  if (!can_read_again(request)) return {};
+  std::ifstream file = open_file(*request.rows_file);
+  Table table(file, *request.rows_file, !request.no_header,
+              header_fit(sample.inputs.model(), {request.by_position, request.no_header}));
   std::map<std::size_t, Row> numbers;
   for (const Record& record : sample.records)
     numbers[record.index] = Row(table.width(), missing_value);

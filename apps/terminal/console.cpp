@@ -13,6 +13,7 @@
 #include <iostream>
 #include <system_error>
 
+#include "request/options.hpp"
 #include "text/quoting.hpp"
 
 namespace bbxp::cli {
@@ -84,8 +85,10 @@ void Console::print(std::string_view results) {
 }
 
 NoticeHandler Console::notices() {
-  return [this](const std::string& message) { notice(message); };
+  return [this](const std::string& message) { notice(spelled(message, Spelling::flags)); };
 }
+
+void Console::error(const Problem& problem) { error(spelled(problem, Spelling::flags)); }
 
 Status Console::finish(Status status) {
   watcher_ = {};

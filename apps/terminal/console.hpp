@@ -12,27 +12,12 @@
 #include <utility>
 
 #include "bbxp/error.hpp"
-#include "request/options.hpp"
+#include "request/host.hpp"
 #include "terminal/progress_bar.hpp"
 
 namespace bbxp::cli {
 
-using namespace request;
-
-/// The exit status.
-enum class Status : std::uint8_t {
-  answered = 0,
-  no = 1,
-  bad_input = 2,
-  undecided = 3,
-  interrupted = 130,
-};
-
-/// Of a verdict, which is empty if a limit left it undecided.
-inline Status status_of(const std::optional<bool>& holds) {
-  if (!holds) return Status::undecided;
-  return *holds ? Status::answered : Status::no;
-}
+using namespace front;
 
 /// The process's output streams and signals. Make only one; any thread may use it.
 class Console {
@@ -43,6 +28,8 @@ class Console {
   void print(std::string_view results);
   void notice(std::string_view message) { say("bbxp: note: ", message); }
   void error(std::string_view message) { say("bbxp: error: ", message); }
+  /// With the options in it written as flags.
+  void error(const Problem& problem);
   NoticeHandler notices();
 
   /// Set by Ctrl-C, and when results can no longer be written.

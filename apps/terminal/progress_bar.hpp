@@ -12,10 +12,9 @@ namespace bbxp::cli {
 /// How far a run has come, as one line.
 class ProgressBar {
  public:
-  void expect_rows(std::size_t count) { total_rows_ = count; }
-  void expect_rules(std::size_t count) {
+  void expect(std::size_t count, const char* noun) {
     total_rows_ = count;
-    noun_ = "rule";
+    noun_ = noun;
   }
   void expect_file(const std::filesystem::path& file) { file_ = file; }
 

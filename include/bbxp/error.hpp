@@ -7,6 +7,9 @@
 namespace bbxp {
 
 /// What is wrong with an input. Only the cause is always there.
+///
+/// Messages and notices know no front end. They name an option in backticks, by the word that all
+/// of them share: `by_position`, or with a value, `task=classification`.
 struct Problem {
   std::string file{};
   std::string place{};

@@ -49,8 +49,7 @@ class Oracle {
 
   /// Reads a condition such as `2000 < income <= 3000` or `status in {a, b} or missing`.
   [[nodiscard]] Condition parse(std::string_view text) const;
-  /// Reads conditions with "and" between them, as --where does. A name or a label may hold that
-  /// word.
+  /// Reads conditions with "and" between them. A name or a label may hold that word.
   [[nodiscard]] Term parse_term(std::string_view text) const;
   /// Text that parse() reads. It leaves out "or missing" where no tree can tell a missing value
   /// from one that the text admits, unless the value is missing in `row`.

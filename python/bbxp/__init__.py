@@ -5,6 +5,7 @@
 """
 
 from . import _core
+from ._dialogue import Dialogue, Step
 from ._domain import Domain
 from ._errors import Error, Interrupted, Notice, RowsError
 from ._explainer import Explainer
@@ -26,6 +27,7 @@ from ._sequences import Findings, Results
 __version__: str = _core.version
 __all__ = [
     "Counterfactual",
+    "Dialogue",
     "Domain",
     "Effects",
     "Error",
@@ -41,6 +43,7 @@ __all__ = [
     "Results",
     "RowsError",
     "SignOff",
+    "Step",
     "Summary",
     "Tradeoff",
     "Verdict",

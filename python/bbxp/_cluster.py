@@ -69,11 +69,14 @@ def answer_on_cluster(
 
     if not hasattr(frame, "columns"):
         raise Error("of Dask's collections, only a frame is read. Use dask.dataframe.")
-    if "--certificate" in dict(question.words) or not isinstance(question.offset, str | None):
-        raise Error("with a Dask frame, leave out `certificate`, and give `offset` as a column.")
+    writes = {"certificate", "html"} & dict(question.words).keys()
+    if writes or not isinstance(question.offset, str | None):
+        raise Error(
+            "with a Dask frame, leave out `certificate` and `html`, and give `offset` as a column."
+        )
     # Mistakes in the question show here, on no rows, before any is sent.
     names = scope.read(frame._meta, [], question.offset, question.id_column).names
-    scope = replace(scope, names=names).about(question.is_about_class)
+    scope = replace(scope, names=names).for_request(question.query, question.words)
     question.answer(scope, frame._meta)
     if scope.engine.self_check:
         scope.read(
@@ -83,8 +86,8 @@ def answer_on_cluster(
             question.id_column,
         )
     # Dask gives a task one of a worker's threads, and as many tasks run as there are threads.
-    if "--threads" not in dict(question.words):
-        question = replace(question, words=[*question.words, ("--threads", "1")])
+    if "threads" not in dict(question.words):
+        question = replace(question, words=[*question.words, ("threads", "1")])
 
     # These are in the graph, and not scattered, so that the loss of a worker cannot lose them.
     setting = {name: value for name, value in vars(scope).items() if name != "engine"}

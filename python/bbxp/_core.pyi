@@ -1,4 +1,4 @@
-"""The library, as python/binding exposes it. Words are the command's flags, each with its text."""
+"""The library, as python/binding exposes it. Words are names of options, each with its text."""
 
 import os
 from collections.abc import Sequence
@@ -15,7 +15,6 @@ _Column: TypeAlias = tuple[str, str, list[str], str, _Floats]
 _Mark: TypeAlias = tuple[str, str]
 
 version: str
-most_page_sections: int
 
 class Watch:
     def cancel(self) -> None: ...
@@ -29,8 +28,7 @@ class Answer:
     def text(self) -> str: ...
     @property
     def term(self) -> list[Condition] | None: ...
-    @property
-    def error(self) -> str: ...
+    def page(self) -> str: ...
 
 class Model:
     def to_json(self) -> str: ...
@@ -56,7 +54,6 @@ class Domain:
     def labels(self) -> dict[int, dict[str, int]]: ...
 
 class Oracle:
-    def require_output(self) -> None: ...
     def with_offset(self, offset: float, /) -> Oracle: ...
     def value(self, feature: str, row: Sequence[float], /) -> str: ...
     def describe(
@@ -75,14 +72,29 @@ class Batch:
         /,
     ) -> None: ...
 
-class Pair:
-    def ask(self, words: _Words, watch: Watch, /) -> Answer: ...
-
 class SignOff:
     def size(self) -> int: ...
-    def check(self, words: _Words, watch: Watch, /) -> Answer: ...
-    def html(self) -> str: ...
-    def junit(self) -> str: ...
+
+class Option:
+    name: str
+    keyword: str
+    type: str
+    help: str
+    of_query: bool
+
+class Inputs:
+    def __init__(
+        self,
+        oracle: Oracle | None = None,
+        batch: Batch | None = None,
+        data: _Floats | None = None,
+        second: Model | None = None,
+        rules: SignOff | None = None,
+    ) -> None: ...
+
+class Dialogue:
+    def __init__(self, words: _Words, inputs: Inputs, watch: Watch, /) -> None: ...
+    def obey(self, line: str, watch: Watch, /) -> Answer | None: ...
 
 class Dataset:
     def fit(self, words: _Words, watch: Watch, /) -> tuple[Model, Answer]: ...
@@ -97,50 +109,12 @@ def draft_domain(saved: Model, named: Model, rows: _Floats, watch: Watch, /) -> 
 def read_table(
     file: _Path, model: Model, domain: Domain, watch: Watch, /
 ) -> tuple[_Floats, list[str], list[int]]: ...
-def compile(
-    model: Model, domain: Domain, domain_name: str, output: int | None, margin: bool, /
-) -> Oracle: ...
-def explain(
-    oracle: Oracle,
-    batch: Batch,
-    words: _Words,
-    data: _Floats | None,
-    watch: Watch,
-    /,
-) -> list[Answer]: ...
-def range(oracle: Oracle, batch: Batch | None, words: _Words, watch: Watch, /) -> list[Answer]: ...
-def check(oracle: Oracle, words: _Words, watch: Watch, /) -> list[Answer]: ...
-def counterfactual(
-    oracle: Oracle, batch: Batch, words: _Words, data: _Floats | None, watch: Watch, /
-) -> list[Answer]: ...
-def tradeoff(
-    oracle: Oracle,
-    batch: Batch,
-    words: _Words,
-    watch: Watch,
-    /,
-) -> list[Answer]: ...
-def effect(
-    oracle: Oracle,
-    features: Sequence[str],
-    before: Sequence[str],
-    after: Sequence[str],
-    rising: bool,
-    ratio: bool,
-    /,
-) -> Pair: ...
-def two_models(
-    oracle: Oracle, second: Model, names: tuple[str, str], plus: bool, ratio: bool, watch: Watch, /
-) -> Pair: ...
-def effects(oracle: Oracle, words: _Words, ratio: bool, watch: Watch, /) -> Answer: ...
+def compile(model: Model, domain: Domain, output: int | None, margin: bool, /) -> Oracle: ...
+def options(query: str, /) -> list[Option]: ...
+def output_for(query: str, words: _Words, model: Model, /) -> int | None: ...
+def answer(query: str, words: _Words, inputs: Inputs, watch: Watch, /) -> list[Answer | str]: ...
 def page(
-    oracle: Oracle,
-    answers: Sequence[Answer],
-    model_name: str,
-    data: _Floats | None,
-    limits: _Words | None,
-    watch: Watch,
-    /,
+    oracle: Oracle, answers: Sequence[Answer], model: str, domain: str, data: _Floats | None, /
 ) -> str: ...
 def read_rules(
     model: Model,
@@ -157,7 +131,7 @@ def read_rules(
 ) -> SignOff: ...
 def verify(
     model: Model, certificate: _Path, seconds: dict[str, Model], watch: Watch, /
-) -> tuple[list[Answer], str]: ...
+) -> tuple[list[tuple[str, str]], str]: ...
 def dataset(
     columns: Sequence[_Column], target: _Column, missing: float | None, watch: Watch, /
 ) -> Dataset: ...

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from . import _core
 from ._errors import Error
-from ._keywords import Path
+
+Path = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

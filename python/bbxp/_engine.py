@@ -17,10 +17,11 @@ import numpy as np
 from . import _core
 from ._cells import Cells, Feature, typed_label
 from ._domain import Domain
-from ._errors import Error, notify, reworded
+from ._errors import Error, notify
 from ._habits import Habits
-from ._keywords import Table, Words, text_of
+from ._keywords import Table
 from ._live.trees import FEATURE, LEFT, THRESHOLD
+from ._options import Words, model_words, text_of
 from ._rows import Reader
 from ._running import run
 from ._self_check import SelfCheck
@@ -112,9 +113,7 @@ class Engine:
         model = self.model(names)
         parsed = domain._parsed(model) if domain else _core.Domain()
         self.compilations += 1
-        return run(
-            lambda _: _core.compile(model, parsed, domain.name if domain else "", output, margin)
-        )
+        return run(lambda _: _core.compile(model, parsed, output, margin))
 
     @cached_property
     def threshold_spans(self) -> dict[int, tuple[float, float]]:
@@ -163,8 +162,7 @@ class Scope:
 
     def model(self) -> _core.Model:
         model = self.engine.model(self.names)
-        offset = [] if self.offset is None else [("--offset", text_of(self.offset))]
-        return model.with_usage(self.engine.usage + offset)
+        return model.with_usage(self.engine.usage + model_words(offset=self.offset))
 
     def parsed_domain(self) -> _core.Domain:
         return self.domain._parsed(self.engine.model(self.names)) if self.domain else _core.Domain()
@@ -173,20 +171,9 @@ class Scope:
         oracle = self.engine.oracle(self)
         return oracle if self.offset is None else oracle.with_offset(self.offset)
 
-    def about(self, is_class: bool) -> "Scope":
-        """For a question about the class, or about a number."""
-        outputs = self.engine.saved.outputs()
-        if is_class:
-            if self.output is not None and outputs > 1:
-                raise Error(
-                    "`output` does not apply to a question about the class. Leave it out, or give "
-                    "an interval for that output."
-                )
-            return replace(self, output=None)
-        is_second = self.output is None and self.engine.is_classifier and outputs == 2
-        scope = replace(self, output=1) if is_second else self
-        scope.oracle().require_output()
-        return scope
+    def for_request(self, query: str, words: Words) -> "Scope":
+        """With the output that the request is about."""
+        return replace(self, output=_core.output_for(query, words, self.engine.saved))
 
     def feature_names(self) -> list[str]:
         return list(self.names or (feature.name for feature in self.engine.reader.features))
@@ -266,7 +253,7 @@ class Scope:
         values, names, booleans = run(
             lambda own: _core.read_table(path, model, domain, own), watch=watch
         )
-        notices += map(reworded, watch.notices())
+        notices += watch.notices()
         given = None if self.engine.reader.has_names else tuple(names)
         self.engine.note_header(given)
         return Rows(values, given, [], [], booleans=tuple(booleans))

@@ -1,16 +1,10 @@
 """Exceptions and warnings."""
 
-import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
-
-_FLAG = re.compile(
-    r'"(?:[^"\\]|\\.)*"|(?<![\w/.-])--([a-z]+(?:-[a-z]+)*)(?: (tree|boosting|cv)\b)?'
-)
-_KEYWORDS = {"class": "class_", "from": "from_"}
 
 
 class Error(ValueError):
@@ -33,23 +27,6 @@ class Interrupted(KeyboardInterrupt):
 
 class Notice(UserWarning):
     """What a user should know, but that stops nothing."""
-
-
-def reworded(message: str) -> str:
-    """The library names the command's flags, and here they are keywords."""
-
-    def keyword(match: re.Match[str]) -> str:
-        flag, word = match.groups()
-        if flag is None:
-            return match[0]
-        name = _KEYWORDS.get(flag, flag).replace("-", "_")
-        return f'`{name}="{word}"`' if word else f"`{name}`"
-
-    return _FLAG.sub(keyword, message)
-
-
-def error_of(message: str) -> Error:
-    return Error(reworded(message))
 
 
 @contextmanager

@@ -10,8 +10,9 @@ from . import _core, _keywords
 from ._cells import Cells, Feature
 from ._errors import Error
 from ._explainer import Explainer
-from ._keywords import Table, given, texts_of, words_of
+from ._keywords import Table
 from ._live import Converted
+from ._options import documented, given, texts_of, words_of
 from ._results import Summary
 from ._running import run
 from ._tables import Column, Columns, Floats, column_of, columns_of, label_text, label_type
@@ -33,14 +34,14 @@ class Fitted(Explainer):
 
 def fit(data: Table, target: str | Iterable[Any], **keywords: Unpack[_keywords.Fit]) -> Fitted:
     """Learns gradient boosting, or one tree. `target` is a column's name, or its values."""
-    asked = given(keywords, _keywords.Fit, "fit")
+    asked = given("fit", keywords)
     progress, missing = asked.pop("progress", None), asked.get("missing")
     reading = {key: asked.pop(key) for key in (*KINDS, "task", "missing") if key in asked}
-    words = words_of(asked)
+    words = words_of("fit", asked)
     if isinstance(data, str | os.PathLike):
         if not isinstance(target, str):
             raise Error("with a file, `target` is the name of a column.")
-        flags = words_of(reading | {"target": target})
+        flags = words_of("fit", reading | {"target": target})
         dataset = run(lambda watch: _core.read_dataset(data, flags, watch))
     else:
         columns, outcome = _encoded_table(columns_of(data), target, reading)
@@ -49,6 +50,9 @@ def fit(data: Table, target: str | Iterable[Any], **keywords: Unpack[_keywords.F
     fitted = Fitted(Converted(model))
     fitted.report = Summary(report)
     return fitted
+
+
+fit.__doc__ = documented("fit", fit.__doc__)
 
 
 def _encoded_table(

@@ -1,26 +1,16 @@
-"""The keywords of the queries, and the command's flags that they stand for."""
+"""The keywords of the queries, for type checkers. A test holds them to the table of options."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
-from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, Protocol, TypedDict
 
-import numpy as np
-
-from . import _core
-from ._errors import Error
+from ._domain import Domain, Path
 from ._running import Progress
 
-if TYPE_CHECKING:
-    from ._domain import Domain
-
-Path = str | os.PathLike[str]
 Names = str | Iterable[str]
 Conditions = str | Iterable[str]
 Label = str | int | float | bool
 Table = Any
 """A pandas or Polars frame, an array, a mapping of columns, a CSV file, or one row."""
-Words = list[tuple[str, str]]
 
 
 class Series(Protocol):
@@ -39,11 +29,15 @@ class Running(TypedDict, total=False):
     progress: Progress
 
 
-class Setting(Running, total=False):
-    domain: "Domain | Path | None"
+class Quantity(TypedDict, total=False):
+    domain: Domain | Path | None
     output: int | None
     margin: bool
     offset: float | str | Iterable[float] | None
+
+
+class Setting(Running, Quantity):
+    pass
 
 
 class GivenInterval(TypedDict, total=False):
@@ -121,8 +115,27 @@ class Tradeoff(OnRows, total=False):
     best: bool
 
 
+class TermAndTarget(GivenInterval, IntervalFromRow, total=False):
+    id: str
+    class_: Label
+    where: Conditions
+    keep: Names
+    free: Names
+
+
+class Explore(Setting, TermAndTarget, total=False):
+    order: Literal["auto", "input"]
+
+
+class Export(Quantity, TermAndTarget, total=False):
+    end: Literal["min", "max"]
+    milp: Literal["paper", "split"]
+    epsilon: float
+    out: Path
+
+
 class Rules(Running, total=False):
-    domain: "Domain | Path | None"
+    domain: Domain | Path | None
     offset: float
     models: Mapping[str, Any]
     certificate: Path
@@ -159,79 +172,3 @@ class Fit(TypedDict, total=False):
     seed: int
     threads: int
     progress: Progress
-
-
-_SWITCHES = {
-    "codes",
-    "html",
-    "smallest",
-    "most_general",
-    "best",
-    "leave",
-    "no_missing",
-    "pruning_path",
-    "no_refit",
-}
-_NO_KEYWORDS = {
-    "rules": "Call rules().",
-    "effects": "Call effects().",
-    "row": "Give only that row.",
-    "as_rows": "Each new row is a result's `witness`.",
-    "format": "Use print(), to_dict() or to_frame() on the result.",
-}
-_COUNT_IS_OPTIONAL = {"all", "surrogates"}
-_REPEATABLE = {"where", "keep", "free", "avoid", "only_up", "only_down", "cutoff"} | {
-    "labelled",
-    "ignore",
-    "numerical",
-    "categorical",
-    "boolean",
-}
-
-
-def given(keywords: Mapping[str, Any], known: Any, function: str) -> dict[str, Any]:
-    """The keywords that are not None. One that `known` lacks is a TypeError, as in any call."""
-    for name in keywords:
-        if name not in known.__optional_keys__:
-            nearest = _core.suggest_nearest(name, sorted(known.__optional_keys__))
-            hint = _NO_KEYWORDS.get(name, nearest)
-            raise TypeError(f"{function}() has no keyword {name!r}. {hint}")
-    return {name: value for name, value in keywords.items() if value is not None}
-
-
-def text_of(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return "true" if value else "false"
-    if isinstance(value, Integral):
-        return str(int(value))
-    return repr(float(value)) if isinstance(value, Real) else str(value)
-
-
-def texts_of(value: Any) -> list[str]:
-    is_one = isinstance(value, str) or not isinstance(value, Iterable)
-    return [text_of(item) for item in ([value] if is_one else value)]
-
-
-def words_of(keywords: Mapping[str, Any]) -> Words:
-    words = []
-    for name, value in keywords.items():
-        flag = f"--{name.removesuffix('_').replace('_', '-')}"
-        words += [(flag, text) for text in _flag_texts(name, value)]
-    return words
-
-
-def _flag_texts(name: str, value: Any) -> list[str]:
-    if name in _SWITCHES or (name in _COUNT_IS_OPTIONAL and isinstance(value, bool)):
-        return [""] if value else []
-    if name in _REPEATABLE:
-        return texts_of(value)
-    if name == "weight":
-        if not hasattr(value, "keys"):
-            raise Error('`weight` takes a mapping. Write it as in {"age": 2.5}.')
-        return [f"{feature}={text_of(weight)}" for feature, weight in dict(value).items()]
-    if name == "interval" and not isinstance(value, str):
-        if not isinstance(value, Iterable) or len(ends := list(value)) != 2:
-            raise Error("`interval` takes two numbers. Write it as in (100, 250.5).")
-        lo, hi = ends
-        return [f"{'-inf' if lo is None else text_of(lo)},{'inf' if hi is None else text_of(hi)}"]
-    return [text_of(value)]

@@ -83,11 +83,11 @@ class Result:
             if name.startswith("_") or key not in self._fields:
                 raise AttributeError(f"this {type(self).__name__} has no field {name!r}")
             value = self._fields[key]
-            if key in ("min", "max"):
+            if key in ("min", "max") and isinstance(value, dict):
                 return End(value)
             if key in ("training", "held_out") and value:
                 return Fields(value)
-            is_table = key in ("steps", "effects", "rules", "features", "pruning_path")
+            is_table = key in ("steps", "effects", "rules", "features", "pruning_path", "drops")
             is_table = is_table and isinstance(value, list)
             return [Fields(line) for line in value] if is_table else value
 
@@ -112,7 +112,7 @@ class Result:
                 lo, hi = value or (np.nan, np.nan)
                 line |= {"lo": -np.inf if lo is None else float(lo)}
                 line |= {"hi": np.inf if hi is None else float(hi)}
-            elif name in ("min", "max"):
+            elif name in ("min", "max") and isinstance(value, dict):
                 line |= {name: value["value"], f"{name}_bound": value["bound"]}
             elif name == "term" and self._answer.term is not None:
                 texts = self._described()

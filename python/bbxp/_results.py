@@ -7,9 +7,8 @@ from typing import Any
 
 from . import _core, _notebook, _plots
 from ._engine import UNSEEN
-from ._errors import reworded
 from ._keywords import Label
-from ._result import End, Fields, Query, Result, Term, WithTerm, Witness
+from ._result import End, Fields, Query, Result, Term, WithTerm, Witness, Written
 from ._running import run
 
 
@@ -121,10 +120,6 @@ class Effects(WithTerm):
     def _fields(self) -> dict[str, Any]:
         return {"effects": [json.loads(line) for line in self._answer.json().splitlines()]}
 
-    def __str__(self) -> str:
-        ranking, _, hint = super().__str__().rpartition("\n")
-        return f"{ranking}\n{reworded(hint)}"
-
     def _lines(self) -> list[dict[str, Any]]:
         return [
             {"feature": it["effect"][0], "max": it["max"]["value"]}
@@ -192,9 +187,9 @@ class SignOff(Result):
     model: dict[str, str]
     time: str
 
-    def __init__(self, answer: _core.Answer, page: str) -> None:
-        super().__init__(answer)
-        self._page = page
+    def __init__(self, lines: Sequence[_core.Answer]) -> None:
+        super().__init__(Written(lines[-1].json(), "".join(it.text() for it in lines), None))
+        self._page = lines[-1].page()
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_page": self._page}
@@ -262,5 +257,6 @@ def page_of(results: Sequence[Result]) -> str | None:
     if not results or len(answers) < len(results) or not isinstance(results[0], Explanation):
         return None
     scope, data = results[0]._scope, results[0]._origin.data
-    page = run(lambda watch: _core.page(scope.oracle(), answers, scope.name, data, None, watch))
+    domain = scope.domain.name if scope.domain else ""
+    page = run(lambda _: _core.page(scope.oracle(), answers, scope.name, domain, data))
     return _notebook.framed(page, sum(len(answer.term or []) for answer in answers))

@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
 from . import _core
-from ._errors import Interrupted, notify, reworded
+from ._errors import Interrupted, notify
 
 Found = TypeVar("Found")
 Progress = bool | Callable[[float], None] | None
@@ -81,7 +81,7 @@ def run(
         own.cancel()
         meter.close()
     if watch is None:
-        notify(map(reworded, own.notices()))
+        notify(own.notices())
     found = future.result()
     if callable(progress):
         progress(1.0)

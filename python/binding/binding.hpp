@@ -10,6 +10,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <atomic>
@@ -17,9 +18,7 @@
 #include <memory>
 #include <mutex>
 
-#include "bbxp/page.hpp"
-#include "notation/subject.hpp"
-#include "request/flags.hpp"
+#include "answers/queries.hpp"
 
 namespace bbxp::python {
 
@@ -38,12 +37,15 @@ nb::object to_array(std::vector<double> values, std::size_t height, std::size_t 
 /// Seeded rows that reach the thresholds, categories and missing values of a model.
 nb::object probe_rows(const Model& model, std::size_t count);
 
-/// Flags of the command, each with its text.
-using Words = std::vector<std::pair<std::string, std::string>>;
-/// Reads them as the command does.
-void read_words(const Words& words, request::Flags& flags);
-/// From the words on loading and using a model.
-request::Options model_options(const Words& words);
+using front::Answer;
+using front::Words;
+
+/// Reads keywords, as the command does flags.
+front::Request request_of(const std::string& query, const Words& words);
+/// From those on loading and using a model.
+inline front::Request model_options(const Words& words) {
+  return front::read_request("predict", words, front::Spelling::keywords);
+}
 
 /// The link between work, which never takes the GIL, and the Python thread that waits for it.
 struct Watch {
@@ -54,37 +56,60 @@ struct Watch {
   std::vector<std::string> notices;
 
   NoticeHandler notice();
-  QueryOptions watched(QueryOptions query, std::size_t item = 0);
 };
 
-/// An oracle, with the name that results give its domain.
-struct Compiled {
-  Oracle oracle;
-  std::string domain_name{};
-
-  [[nodiscard]] report::Subject subject() const {
-    return {oracle.model(), domain_name, oracle.options().output, oracle.options().margin};
-  }
+/// Rows, with what each one carries.
+struct Batch {
+  Matrix rows;
+  std::vector<double> offsets;
+  std::vector<std::string> ids;
+  std::size_t first;  ///< The number of the first row in the whole table.
+  std::vector<std::size_t> booleans;
 };
 
-/// A result. It is written out only when Python asks.
-struct Answer {
-  std::function<report::Entry(report::Format)> write{};
-  std::optional<Term> term{};
-  std::function<PageSection()> section{};  ///< Of an explanation,
-  std::shared_ptr<const Preferences> preferences{};
-  std::string error{};  ///< or, for a row with no result, the cause.
+/// What Python has read for a request. Each is there only if the request needs it.
+struct Inputs {
+  std::optional<Oracle> oracle{};
+  std::optional<Batch> batch{};
+  std::optional<Matrix> data{};
+  std::optional<Model> second{};
+  std::optional<SignOff> rules{};
 };
 
-/// An answer that holds nothing but its two forms.
-Answer written_answer(std::string json, std::string text);
+/// Python as a front end: inputs are objects, and answers are kept.
+class PythonHost final : public front::Host {
+ public:
+  PythonHost(const Inputs& inputs, Watch& watch) : inputs_(inputs), watch_(watch) {}
+
+  const Model& model() override { return inputs_.oracle.value().model(); }
+  /// Python keeps its oracles, and has asked output_for() which one this is to be.
+  Oracle oracle(std::optional<std::size_t> /*output*/) override { return inputs_.oracle.value(); }
+  std::optional<front::InputRow> next_row() override;
+  std::vector<Row> data(const Oracle& /*oracle*/) override { return rows_of(inputs_.data.value()); }
+  Model second_model() override { return inputs_.second.value(); }
+  SignOff rules() override { return inputs_.rules.value(); }
+
+  void notice(const std::string& message) override { watch_.notice()(message); }
+  void progress(std::size_t answer, const Progress& progress) override;
+  front::Delivery take(Answer answer, std::size_t line) override;
+  front::Delivery refuse(const front::InputRow& row, const Error& error) override;
+  const std::atomic<bool>& stop() override { return watch_.cancelled; }
+
+  /// For a row with no answer, the cause.
+  std::vector<std::variant<Answer, std::string>> answers;
+
+ private:
+  front::Delivery keep(std::variant<Answer, std::string> outcome);
+
+  const Inputs& inputs_;
+  Watch& watch_;
+  std::size_t next_ = 0;
+};
 
 void bind_models(nb::module_& module);
 void bind_oracles(nb::module_& module);
 void bind_queries(nb::module_& module);
-void bind_comparisons(nb::module_& module);
 void bind_records(nb::module_& module);
-void bind_certificates(nb::module_& module);
 void bind_fit(nb::module_& module);
 
 }  // namespace bbxp::python

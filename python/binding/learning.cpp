@@ -1,13 +1,11 @@
 // Learning a model from columns or from a file.
 
-#include <chrono>
-
+#include "answers/learning.hpp"
 #include "bbxp/fit.hpp"
 #include "binding.hpp"
-#include "learn/doubts.hpp"
 #include "learn/kinds.hpp"
-#include "report/fit.hpp"
-#include "request/learning.hpp"
+#include "learn/warnings.hpp"
+#include "text/quoting.hpp"
 
 namespace bbxp::python {
 namespace {
@@ -40,7 +38,7 @@ Dataset dataset_of(const std::vector<Column>& columns, const Column& target,
     DataColumn& added = data.columns.emplace_back(data_column(column));
     if (is_open(column) && learn::holds_flags(added.values))
       added.feature.kind = Feature::Kind::boolean;
-    if (const std::string doubt = learn::doubt_about_feature(added); !doubt.empty())
+    if (const std::string doubt = learn::warning_about_feature(added); !doubt.empty())
       watch.notice()(cite(added.feature.name) + ' ' + doubt);
     learn::reserve_code(added, missing);
   }
@@ -48,40 +46,17 @@ Dataset dataset_of(const std::vector<Column>& columns, const Column& target,
 }
 
 Dataset dataset_in(const std::filesystem::path& file, const Words& words, Watch& watch) {
-  request::Options options;
-  DatasetOptions table{.notice = watch.notice()};
-  request::Flags flags(options);
-  request::declare_columns(flags, table);
-  read_words(words, flags);
-  table.missing = options.usage.missing;
+  DatasetOptions table = request_of("fit", words).table;
+  table.notice = watch.notice();
   return read_dataset(file, table);
 }
 
-FitOptions fit_options(const Words& words) {
-  request::Options options;
-  request::LearnerFlags learner;
-  request::Flags flags(options);
-  learner.declare(flags);
-  read_words(words, flags.threads());
-  FitOptions fit = learner.resolve();
-  fit.threads = options.query.threads;
-  return fit;
-}
-
 std::pair<Model, Answer> fit_dataset(const Dataset& data, const Words& words, Watch& watch) {
-  FitOptions options = fit_options(words);
+  FitOptions options = front::fit_options(request_of("fit", words));
   options.cancel = &watch.cancelled;
-  options.progress = [&](double done) { watch.fraction = done; };
-  options.notice = watch.notice();
-  const auto start = std::chrono::steady_clock::now();
-  const Fit fitted = fit(data, options);
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  // Written now, so that the answer need not hold the data.
-  const auto written = [&](report::Format format) {
-    return report::fit_report(data, options, fitted, time.count(), format);
-  };
-  return {fitted.model,
-          written_answer(written(report::Format::json), written(report::Format::text))};
+  const Inputs none;
+  PythonHost host(none, watch);
+  return front::learn_model(data, options, host);
 }
 
 }  // namespace

@@ -1,16 +1,18 @@
-#include <algorithm>
-
 #include "bbxp/rules.hpp"
 #include "binding.hpp"
-#include "request/workers.hpp"
 #include "text/names.hpp"
+#include "text/quoting.hpp"
 #include "text/version.hpp"
 
 namespace bbxp::python {
 namespace {
 
+std::string in_keywords(const Problem& problem) {
+  return printable(front::spelled(problem, front::Spelling::keywords));
+}
+
 void raise_error(const std::string& message) {
-  const nb::object error = nb::module_::import_("bbxp._errors").attr("error_of")(message);
+  const nb::object error = nb::module_::import_("bbxp._errors").attr("Error")(message);
   PyErr_SetObject(error.type().ptr(), error.ptr());
 }
 
@@ -20,10 +22,10 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const RulesError& error) {
     std::string lines;
     for (const Problem& problem : error.problems())
-      lines += (lines.empty() ? "" : "\n") + printable(Error(problem).what());
+      lines += (lines.empty() ? "" : "\n") + in_keywords(problem);
     raise_error(lines);
   } catch (const Error& error) {
-    raise_error(printable(error.what()));
+    raise_error(in_keywords(error.problem()));
   }
 }
 
@@ -65,7 +67,7 @@ void bind_shared(nb::module_& module) {
       .def("json", written(report::Format::json))
       .def("text", written(report::Format::text))
       .def_ro("term", &Answer::term)
-      .def_ro("error", &Answer::error);
+      .def("page", [](const Answer& answer) { return answer.page(); });
 }
 
 }  // namespace
@@ -83,55 +85,11 @@ nb::object to_array(std::vector<double> values, std::size_t height, std::size_t 
   return nb::ndarray<nb::numpy, double>(values.data(), {height, width}).cast(nb::rv_policy::copy);
 }
 
-void read_words(const Words& words, request::Flags& flags) {
-  for (const auto& [name, text] : words) {
-    const auto flag = std::ranges::find(flags.all(), name, &request::Flag::name);
-    if (flag == flags.all().end()) throw Error(name + " does not apply to this question");
-    for (const std::string& rival : flag->excluded) {
-      if (std::ranges::count(words, rival, &Words::value_type::first) == 0) continue;
-      throw Error(std::string(name).append(" excludes ").append(rival),
-                  "Give only one of the two.");
-    }
-    try {
-      flag->read(text);
-    } catch (const Error& error) {
-      Problem problem = error.problem();
-      problem.place = name;
-      throw Error(problem);
-    }
-  }
-  if (std::ranges::count(flags.all(), "--threads", &request::Flag::name) > 0 &&
-      std::ranges::count(words, Words::value_type("--threads", "1")) == 0) {
-    static const request::Workers workers(0);
-  }
-}
-
-request::Options model_options(const Words& words) {
-  request::Options options;
-  request::Flags flags(options);
-  read_words(words, flags.usage());
-  return options;
-}
-
-Answer written_answer(std::string json, std::string text) {
-  return {[json = std::move(json), text = std::move(text)](report::Format format) {
-    return report::Entry{format == report::Format::json ? json : text};
-  }};
-}
-
 NoticeHandler Watch::notice() {
   return [this](const std::string& message) {
     const std::lock_guard lock(mutex);
-    notices.push_back(printable(message));
+    notices.push_back(printable(front::spelled(message, front::Spelling::keywords)));
   };
-}
-
-QueryOptions Watch::watched(QueryOptions query, std::size_t item) {
-  query.cancel = &cancelled;
-  query.progress = [this, item](const Progress& progress) {
-    if (item == done) fraction = progress.fraction;
-  };
-  return query;
 }
 
 }  // namespace bbxp::python
@@ -144,8 +102,6 @@ NB_MODULE(_core, module) {  // NOLINT
   bind_models(module);
   bind_oracles(module);
   bind_queries(module);
-  bind_comparisons(module);
   bind_records(module);
-  bind_certificates(module);
   bind_fit(module);
 }

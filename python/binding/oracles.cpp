@@ -6,7 +6,6 @@
 #include "binding.hpp"
 #include "notation/readable.hpp"
 #include "queries/compiled.hpp"
-#include "queries/outputs.hpp"
 #include "report/table_line.hpp"
 
 namespace bbxp::python {
@@ -35,31 +34,31 @@ void restore(Condition* condition, const ConditionState& state) {
 }
 
 /// Exact, or else as the text of an explanation has it.
-std::vector<std::string> describe_term(const Compiled& compiled, const Term& term, const Row& row,
+std::vector<std::string> describe_term(const Oracle& oracle, const Term& term, const Row& row,
                                        bool rounded) {
   std::vector<std::string> texts;
   for (const Condition& condition : term) {
-    texts.push_back(rounded ? report::Readable(compiled.oracle, row).rounded(condition)
-                            : compiled.oracle.describe(condition, row));
+    texts.push_back(rounded ? report::Readable(oracle, row).rounded(condition)
+                            : oracle.describe(condition, row));
   }
   return texts;
 }
 
 /// A label is as the data has it, with no quotes.
-std::string value_in(const Compiled& compiled, const std::string& name, const Row& row) {
-  const Theory& theory = compiled.oracle.compiled().theory;
+std::string value_in(const Oracle& oracle, const std::string& name, const Row& row) {
+  const Theory& theory = oracle.compiled().theory;
   const std::size_t feature = theory.feature_named(name);
   const Variable& variable = theory.variable(theory.variable_of(feature));
   const double value = variable.value_in(row).value_or(-1);
   const bool is_code = variable.grid() == nullptr && value >= 0;
   const auto label = is_code ? theory.label(feature, static_cast<Code>(value)) : std::nullopt;
-  return label ? *label : compiled.oracle.describe(row, feature);
+  return label ? *label : oracle.describe(row, feature);
 }
 
-std::vector<bool> covered_rows(const Compiled& compiled, const Term& term, const Matrix& rows) {
+std::vector<bool> covered_rows(const Oracle& oracle, const Term& term, const Matrix& rows) {
   std::vector<bool> mask(rows.shape(0));
   for (std::size_t index = 0; index < mask.size(); ++index)
-    mask[index] = compiled.oracle.covers(term, row_of(rows, index));
+    mask[index] = oracle.covers(term, row_of(rows, index));
   return mask;
 }
 
@@ -119,22 +118,17 @@ void bind_oracles(nb::module_& module) {
   module.def("draft_domain", draft, WithoutGil());
   module.def("read_table", read_table);
 
-  nb::class_<Compiled>(module, "Oracle")
-      .def("require_output", [](const Compiled& compiled) { chosen_output(compiled.oracle); })
-      .def("with_offset",
-           [](const Compiled& compiled, double offset) {
-             return Compiled{compiled.oracle.with_offset(offset), compiled.domain_name};
-           })
+  nb::class_<Oracle>(module, "Oracle")
+      .def("with_offset", &Oracle::with_offset)
       .def("value", value_in)
       .def("describe", describe_term)
       .def("covers", covered_rows, WithoutGil());
   module.def(
       "compile",
-      [](const Model& model, const Domain& domain, const std::string& domain_name,
-         std::optional<std::size_t> output, bool margin) {
-        return Compiled{Oracle(model, {domain, output, margin}), domain_name};
+      [](const Model& model, const Domain& domain, std::optional<std::size_t> output, bool margin) {
+        return Oracle(model, {domain, output, margin});
       },
-      WithoutGil(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+      WithoutGil(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
 }
 
 }  // namespace bbxp::python

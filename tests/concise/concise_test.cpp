@@ -142,20 +142,20 @@ class Trial {
     claims.stop = claims.minimal ? Stop::done : Stop::work;
     truth_.judge(entry_, claims);
 
-    std::set<Mask> contrasts;
+    std::set<Mask> cores;
     Term both = answer.neighbourhood;
     both.insert(both.end(), answer.local_term.begin(), answer.local_term.end());
     for (const BruteForce::Entry& entry : truth_.entries()) {
       const Row row = random_.row_of(entry.values);
       const bool is_inside = !wanted_.within || oracle_.covers(answer.neighbourhood, row);
-      if (is_inside && !stays(entry)) contrasts.insert(changed_in(entry.values));
+      if (is_inside && !stays(entry)) cores.insert(changed_in(entry.values));
       if (!wanted_.within) continue;
       ASSERT_TRUE(is_inside || !is_near(row));
       ASSERT_EQ(oracle_.covers(both, row), oracle_.covers(claims.term, row));
     }
     const Mask kept = mask_of(wanted_.keep);
     const Mask open = ((1U << random_.axes.size()) - 1) & ~kept & ~mask_of(wanted_.avoid);
-    const std::set<Mask> sets = minimal_hitting_sets(contrasts, open, kept);
+    const std::set<Mask> sets = minimal_hitting_sets(cores, open, kept);
 
     const bool is_done = answer.explanation.stop == Stop::done;
     EXPECT_EQ(answer.exists.value_or(!sets.empty() != is_done), !sets.empty());

@@ -1,8 +1,8 @@
 #include <bit>
 #include <random>
 
-#include "concise/deepening.hpp"
-#include "concise/swapping.hpp"
+#include "concise/hitting_set_search.hpp"
+#include "concise/local_search.hpp"
 #include "masks.hpp"
 
 namespace bbxp::test {
@@ -10,34 +10,35 @@ namespace {
 
 using concise::Weight;
 
-/// Contrasts that a ledger learns one at a time. The random models have too few features for this.
+/// CoreExtractor that a pool learns one at a time. The random models have too few features for
+/// this.
 class HiddenFamily {
  public:
   explicit HiddenFamily(std::uint32_t seed) : engine_(seed), weights_(size, 1) {
     for (auto count = 1 + engine_() % 40; count > 0; --count) {
-      Mask contrast = 0;
-      for (auto picks = 2 + engine_() % 4; picks > 0; --picks) contrast |= 1U << engine_() % size;
-      contrasts_.insert(contrast);
+      Mask core = 0;
+      for (auto picks = 2 + engine_() % 4; picks > 0; --picks) core |= 1U << engine_() % size;
+      cores_.insert(core);
     }
     for (Weight& weight : weights_) weight += seed % 2 == 0 ? 0 : engine_() % 1000;
-    sets = minimal_hitting_sets(contrasts_, (1U << size) - 1);
+    sets = minimal_hitting_sets(cores_, (1U << size) - 1);
   }
 
-  concise::Ledger ledger(std::size_t wanted) {
+  concise::CorePool pool(std::size_t wanted) {
     const auto test = [this](const concise::Variables& held) {
       const auto missed =
-          std::ranges::find_if(contrasts_, [&](Mask one) { return (one & mask_of(held)) == 0; });
-      return variables_of(missed == contrasts_.end() ? 0 : *missed);
+          std::ranges::find_if(cores_, [&](Mask one) { return (one & mask_of(held)) == 0; });
+      return variables_of(missed == cores_.end() ? 0 : *missed);
     };
     return {weights_, variables_of(*sets.rbegin()), wanted, test, [](const auto&) { return true; }};
   }
 
-  void expect_lightest(const concise::Ledger& ledger, std::size_t wanted) const {
+  void expect_lightest(const concise::CorePool& pool, std::size_t wanted) const {
     std::multiset<Weight> weights;
-    for (const Mask set : sets) weights.insert(ledger.weight_of(variables_of(set)));
-    ASSERT_GE(ledger.sets().size(), std::min(wanted, sets.size()));
+    for (const Mask set : sets) weights.insert(pool.weight_of(variables_of(set)));
+    ASSERT_GE(pool.sets().size(), std::min(wanted, sets.size()));
     std::set<Mask> unlisted = sets;
-    for (auto next = weights.begin(); const auto& [weight, variables] : ledger.sets()) {
+    for (auto next = weights.begin(); const auto& [weight, variables] : pool.sets()) {
       ASSERT_EQ(unlisted.erase(mask_of(variables)), 1);
       EXPECT_EQ(weight, *next++);
     }
@@ -60,7 +61,7 @@ class HiddenFamily {
   }
 
   std::mt19937 engine_;
-  std::set<Mask> contrasts_;
+  std::set<Mask> cores_;
   std::vector<Weight> weights_;
 };
 
@@ -74,18 +75,18 @@ TEST(HittingSets, DeepeningFindsTheLightestWithOrWithoutSwapping) {
     for (const std::size_t wanted : {1, 5, 1000}) {
       const QueryOptions options;
       Budget budget(options);
-      concise::Ledger ledger = family.ledger(wanted);
-      concise::Swapping swapping(ledger, budget);
+      concise::CorePool pool = family.pool(wanted);
+      concise::LocalSearch local(pool, budget);
       std::vector<Weight> bounds;
-      concise::Deepening deepening(ledger, budget, [&] {
-        bounds.push_back(deepening.lower_bound());
-        return seed % 3 != 0 || swapping.run(steps(3));
+      concise::HittingSetSearch exact(pool, budget, [&] {
+        bounds.push_back(exact.lower_bound());
+        return seed % 3 != 0 || local.run(steps(3));
       });
-      ASSERT_TRUE(deepening.run());
-      family.expect_lightest(ledger, wanted);
-      bounds.push_back(deepening.lower_bound());
+      ASSERT_TRUE(exact.run());
+      family.expect_lightest(pool, wanted);
+      bounds.push_back(exact.lower_bound());
       EXPECT_TRUE(std::ranges::is_sorted(bounds));
-      EXPECT_EQ(bounds.back(), ledger.sets().front().weight);
+      EXPECT_EQ(bounds.back(), pool.sets().front().weight);
     }
   });
 }
@@ -95,9 +96,9 @@ TEST(HittingSets, SwappingAloneFindsTheLightestOfASmallFamily) {
     HiddenFamily family(2 * seed);
     const QueryOptions options;
     Budget budget(options);
-    concise::Ledger ledger = family.ledger(1);
-    ASSERT_TRUE(concise::Swapping(ledger, budget).run(steps(1000)));
-    family.expect_lightest(ledger, 1);
+    concise::CorePool pool = family.pool(1);
+    ASSERT_TRUE(concise::LocalSearch(pool, budget).run(steps(1000)));
+    family.expect_lightest(pool, 1);
   });
 }
 

@@ -23,11 +23,11 @@ void for_each_seed(std::uint32_t count, Run run) {
   }
 }
 
-/// The least sets of `choices` that, with `given`, hit every contrast.
-inline std::set<Mask> minimal_hitting_sets(const std::set<Mask>& contrasts, Mask choices,
+/// The least sets of `choices` that, with `given`, hit every core.
+inline std::set<Mask> minimal_hitting_sets(const std::set<Mask>& cores, Mask choices,
                                            Mask given = 0) {
   const auto suffices = [&](Mask set) {
-    return std::ranges::all_of(contrasts, [&](Mask one) { return (one & (set | given)) != 0; });
+    return std::ranges::all_of(cores, [&](Mask one) { return (one & (set | given)) != 0; });
   };
   std::set<Mask> sets;
   for (Mask set = 0; set <= choices; ++set) {

@@ -13,7 +13,7 @@ namespace bbxp {
 namespace {
 
 class Batch : public testing::TestWithParam<unsigned> {
-  tbb::global_control allowance_{tbb::global_control::max_allowed_parallelism, 4};
+  tbb::global_control budget_{tbb::global_control::max_allowed_parallelism, 4};
 };
 
 TEST_P(Batch, DeliversInOrderAndHoldsFewItems) {
@@ -60,7 +60,7 @@ TEST(BatchThreads, OneThreadIsTheCallersOwn) {
 }
 
 TEST(BatchThreads, TwoItemsAreAnsweredAtOnce) {
-  const tbb::global_control allowance(tbb::global_control::max_allowed_parallelism, 2);
+  const tbb::global_control budget(tbb::global_control::max_allowed_parallelism, 2);
   std::atomic<int> begun = 0;
   int left = 2;
   const auto meet_the_other = [&](int) {

@@ -180,21 +180,25 @@ INSTANTIATE_TEST_SUITE_P(
     Search, AgainstBruteForce,
     testing::Values(
         Setting{"Defaults", 2000},
-        Setting{"Branching", 400, {.stall = always, .ascent = false, .scouts = false}},
-        Setting{"Shifting", 400, {.stall = 0, .momentum = 15, .ascent = false, .scouts = false}},
+        Setting{"Branching", 400, {.stall = always, .descent = false, .warm_starts = false}},
+        Setting{
+            "Shifting", 400, {.stall = 0, .momentum = 15, .descent = false, .warm_starts = false}},
         Setting{"Pieces", 300, {.piece_leaves = 6}},
-        Setting{"ShortDives", 300, {.dive_nodes = 1, .stall = always, .ascent = false}},
+        Setting{"ShortDives", 300, {.dive_nodes = 1, .stall = always, .descent = false}},
         Setting{"Components", 1000, {.component_pause = 0, .stall = always}},
         Setting{
-            "ComponentsOfPieces", 400, {.piece_leaves = 6, .component_pause = 0, .ascent = false}},
+            "ComponentsOfPieces", 400, {.piece_leaves = 6, .component_pause = 0, .descent = false}},
         Setting{"Rescaling", 1000, {.rescaling_pause = 0}},
-        Setting{"NoLevelKept", 300, {.largest_kept = 0, .stall = always, .ascent = false}},
+        Setting{"NoLevelKept", 300, {.largest_kept = 0, .stall = always, .descent = false}},
         Setting{"Portable", 300, {.instructions = Instructions::portable}},
-        Setting{
-            "SubtreeTasks",
-            400,
-            {.dive_nodes = 3, .serial_work = 0, .stall = always, .ascent = false, .scouts = false},
-            4}),
+        Setting{"SubtreeTasks",
+                400,
+                {.dive_nodes = 3,
+                 .serial_work = 0,
+                 .stall = always,
+                 .descent = false,
+                 .warm_starts = false},
+                4}),
     [](const auto& setting) { return setting.param.name; });
 
 }  // namespace

@@ -4,7 +4,7 @@ from typing import Any
 
 from .. import _core
 from .._errors import Error
-from .._keywords import Words
+from .._options import Words
 from .._tables import library_of
 from . import boosters
 from .forms import forms_for

@@ -12,7 +12,7 @@ import numpy as np
 from .. import _core
 from .._errors import Error
 from .._habits import Habits
-from .._keywords import Words
+from .._options import Words
 from .._tables import library_of
 from .trees import Converted, Parts, labels_entry
 
@@ -35,10 +35,11 @@ def _classes_of(estimator: Any) -> list[Any]:
 def from_xgboost(thing: Any, words: Words, watch: _core.Watch) -> Converted:
     is_wrapper = hasattr(thing, "get_booster")
     booster = thing.get_booster() if is_wrapper else thing
-    usual = {"--trees": "best", "--dart": "in-place"}
+    usual = {"trees": "best", "dart": "in-place"}
     if not is_wrapper:
-        usual = {"--trees": "all", "--dart": "dmatrix"}
-    model = _core.parse_model(bytes(booster.save_raw("ubj")), [*usual.items(), *words], watch)
+        usual = {"trees": "all", "dart": "dmatrix"}
+    words = [*(it for it in usual.items() if it[0] not in dict(words)), *words]
+    model = _core.parse_model(bytes(booster.save_raw("ubj")), words, watch)
     habits = Habits(absent=np.nan, cut_labels=_cut_labels(booster, model))
     if not is_wrapper:
         return Converted(model, replace(habits, returns="predictions"))
@@ -68,10 +69,10 @@ def _cut_labels(booster: Any, model: _core.Model) -> dict[int, list[bytes]]:
 def from_lightgbm(thing: Any, data: Any, words: Words, watch: _core.Watch) -> Converted:
     is_wrapper = not hasattr(thing, "model_to_string")
     booster = thing.booster_ if is_wrapper else thing
-    text = booster.model_to_string(num_iteration=-1 if ("--trees", "all") in words else None)
+    text = booster.model_to_string(num_iteration=-1 if ("trees", "all") in words else None)
     lists = booster.pandas_categorical
-    if lists and not {"--codes", "--labelled"} & dict(words).keys():
-        words = words + [("--labelled", name) for name in _category_columns(data, booster)]
+    if lists and not {"codes", "labelled"} & dict(words).keys():
+        words = words + [("labelled", name) for name in _category_columns(data, booster)]
     model = _core.parse_model(text.encode(), words, watch)
     if not is_wrapper:
         habits = Habits(category_lists=lists, narrows_objects=True, returns="predictions")

@@ -1,0 +1,123 @@
+#include "run/command_host.hpp"
+
+#include <fmt/chrono.h>
+
+#include <ctime>
+#include <iostream>
+#include <utility>
+
+namespace bbxp::cli {
+
+Inputs& CommandHost::inputs() {
+  if (inputs_) return *inputs_;
+  inputs_.emplace(request_, notices());
+  // Whether a prediction rises does not depend on the offset.
+  const bool is_in_doubt = !request_.given.contains("offset") && !request_.rising;
+  if (is_in_doubt && inputs_->model().ensemble().link.function == Link::Function::exp) {
+    notice(
+        "this model has a log link, and its file cannot say whether it was trained on top of an "
+        "offset, such as log(exposure). If it was, give it with --offset COLUMN or --offset "
+        "NUMBER.");
+  }
+  return *inputs_;
+}
+
+void CommandHost::finish() {
+  if (rows_read_ == 0U && !stop()) notice("the table has no data rows");
+}
+
+void CommandHost::announce_rows() {
+  std::size_t count = 0;
+  for (const RowSpan& span : request_.rows) count += span.last - span.first + 1;
+  // These two take one row, and report in ways of their own.
+  if (request_.query == "explore" || request_.query == "export") return;
+  if (count > 0) return expect(count, "row");
+  console.progress([&](ProgressBar& bar) { bar.expect_file(request_.rows_file.value()); });
+}
+
+std::optional<InputRow> CommandHost::next_row() {
+  if (!rows_read_) announce_rows();
+  std::optional<Record> record = inputs().next_row();
+  rows_read_ = rows_read_.value_or(0) + (record ? 1 : 0);
+  if (!record) return {};
+  InputRow row{std::move(*record)};
+  if (row.problem) return row;
+  if (request_.id_column) row.id = row.carried.front();
+  try {
+    if (request_.offset_column) row.offset = inputs_->model_for(row).usage().offset;
+  } catch (const Error& error) {
+    row.problem = inputs_->at_row(row, error).problem();
+  }
+  return row;
+}
+
+std::vector<Row> CommandHost::data(const Oracle& oracle) {
+  const std::string& file = request_.data_file.value();
+  const bool is_piped = file == "-";
+  if (is_piped && request_.rows_file == "-") {
+    throw Error("ROWS and --data cannot both be standard input", "Name a file for one of them.");
+  }
+  const std::string name = is_piped ? "standard input" : file;
+  const TableOptions table{.by_position = request_.by_position,
+                           .no_header = request_.no_header,
+                           .domain = oracle.options().domain,
+                           .notice = notices()};
+  RowReader reader = is_piped ? RowReader(std::cin, name, oracle.model(), table)
+                              : RowReader(file, oracle.model(), table);
+  std::vector<Row> rows;
+  while (std::optional<Record> record = reader.next()) {
+    if (record->all_empty) continue;
+    if (record->problem) throw Error(*record->problem);
+    rows.push_back(std::move(record->row));
+  }
+  if (rows.empty()) {
+    throw Error({.file = name,
+                 .cause = "the table has no data rows",
+                 .remedy = "Give --data real rows, such as the training data."});
+  }
+  return rows;
+}
+
+Model CommandHost::second_model() {
+  const std::string& file = request_.second_file.value();
+  LoadOptions load = request_.load;
+  load.notice = [&](const std::string& message) { notice(file + ": " + message); };
+  return load_model(file, load).with_usage(request_.usage);
+}
+
+SignOff CommandHost::rules() {
+  SignOff record{.model = fingerprint(request_.model_file),
+                 .time = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))};
+  if (request_.domain_file) record.domain = fingerprint(*request_.domain_file);
+  if (request_.names_file) record.names = fingerprint(*request_.names_file);
+  RulesOptions reading{.domain = inputs().domain(), .load = request_.load, .usage = request_.usage};
+  reading.load.notice = notices();
+  record.rules = load_rules(request_.rules_file.value(), model(), reading);
+  return record;
+}
+
+void CommandHost::progress(std::size_t answer, const Progress& progress) {
+  console.progress([&](ProgressBar& bar) { bar.update(answer, progress); });
+}
+
+void CommandHost::expect(std::size_t count, const char* noun) {
+  console.progress([&](ProgressBar& bar) { bar.expect(count, noun); });
+}
+
+Delivery CommandHost::take(Answer answer, std::size_t line) {
+  return [this, line, entry = answer.write(request_.format)]() mutable {
+    if (line > 0) console.progress([&](ProgressBar& bar) { bar.finish_answer(line); });
+    console.print(
+        entry.body.insert(0, std::exchange(has_printed_, true) ? entry.separator : entry.heading));
+  };
+}
+
+Delivery CommandHost::refuse(const InputRow& row, const Error& error) {
+  return [this, line = row.line,
+          problem = row.problem ? *row.problem : inputs_->at_row(row, error).problem()] {
+    console.progress([&](ProgressBar& bar) { bar.finish_answer(line); });
+    console.error(problem);
+  };
+}
+
+}  // namespace bbxp::cli

@@ -1,0 +1,55 @@
+#include "concise/hill_climber.hpp"
+
+#include "queries/compiled.hpp"
+
+namespace bbxp::concise {
+
+std::vector<HillClimber> HillClimber::for_goals(Instance& instance, const Box& room) {
+  const Neighbours at_row(instance.oracle.compiled().masks, instance.row);
+  std::vector<HillClimber> climbers;
+  for (const Goal* goal : instance.violations.aim(room))
+    climbers.push_back({instance, at_row, *goal});
+  return climbers;
+}
+
+bool HillClimber::step(VariableId id, const Box& box) {
+  const CellRange cells = instance_.theory.forest().variables[id];
+  const CellRange inside = box.hull(cells);
+  const Cell before = point()[id];
+  Cell best = box.contains(before) ? before : inside.first;
+  if (inside.size() > 1) {
+    const std::span<const Cost> line = along(id);
+    for (Cell cell = inside.first; cell < inside.end; ++cell) {
+      if (line[cell - cells.first] < line[best - cells.first] && box.contains(cell)) best = cell;
+    }
+  }
+  move(id, best);
+  return best != before;
+}
+
+void HillClimber::enter(const Box& box) {
+  for (VariableId id = 0; id < point().size(); ++id) {
+    if (!box.contains(point()[id])) step(id, box);
+  }
+}
+
+void HillClimber::climb(const Box& box) {
+  enter(box);
+  // Costs are whole numbers and each move lowers them, so this ends.
+  const std::size_t variables = point().size();
+  for (std::size_t turn = 0, settled = 0; settled < variables; ++turn) {
+    settled = step(turn % variables, box) ? 1 : settled + 1;
+  }
+}
+
+bool HillClimber::find_witness_in(const Box& box) {
+  const Point before = point();
+  enter(box);
+  if (is_witness()) return true;
+  climb(box);
+  if (is_witness()) return true;
+  move_to(before);
+  return false;
+}
+
+}  // namespace bbxp::concise

@@ -1,0 +1,28 @@
+#include "concise/witness_finder.hpp"
+
+#include "queries/compiled.hpp"
+
+namespace bbxp::concise {
+
+WitnessFinder::WitnessFinder(Instance& instance, const Box& room)
+    : instance_(instance),
+      search_(instance.oracle.compiled().masks),
+      climbers_(HillClimber::for_goals(instance, room)) {}
+
+std::optional<HillClimber*> WitnessFinder::find(const Box& box) {
+  if (!instance_.budget.spend()) return {};
+  for (HillClimber& climber : climbers_) {
+    if (climber.find_witness_in(box)) return &climber;
+  }
+  const bool finished = search_.run(instance_.violations.aim(box), box, instance_.budget, 1);
+  for (std::size_t goal = 0; goal < climbers_.size(); ++goal) {
+    if (const Point* const witness = instance_.violations.witness(goal)) {
+      climbers_[goal].move_to(*witness);
+      return &climbers_[goal];
+    }
+  }
+  if (!finished) return {};
+  return nullptr;
+}
+
+}  // namespace bbxp::concise

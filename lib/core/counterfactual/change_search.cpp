@@ -1,0 +1,56 @@
+#include "counterfactual/change_search.hpp"
+
+#include <memory>
+
+namespace bbxp {
+
+ChangeSearch::ChangeSearch(const LeafMasks& masks, const Moves& moves,
+                           const Destination& destination, Incumbent& best, Budget& budget,
+                           unsigned threads)
+    : task_{masks, moves, destination, best, budget},
+      threads_(threads),
+      root_(masks.whole().box),
+      scheduler_(masks.tuning(),
+                 [this] {
+                   return [worker = std::make_shared<ChangeWorker>(task_, scheduler_)](
+                              const OpenNode& node) { return worker->dive(node); };
+                 }),
+      worker_(task_, scheduler_) {
+  root_.assign({0, masks.forest().cell_count()}, moves.allowed());
+}
+
+void ChangeSearch::guess(Measure measure) {
+  task_.measure = measure;
+  worker_.guess(root_);
+}
+
+bool ChangeSearch::find_any() {
+  task_.any_will_do = true;
+  const bool is_settled = run(&Effort::changes, {unlimited, unlimited});
+  task_.any_will_do = false;
+  return is_settled;
+}
+
+bool ChangeSearch::run(Measure measure, Effort limit) { return search(measure, limit, threads_); }
+
+void ChangeSearch::improve(Measure measure, Effort limit, std::uint64_t nodes) {
+  task_.last_node = task_.budget.statistics().nodes + nodes;
+  search(measure, limit, 1);
+  task_.last_node.reset();
+}
+
+bool ChangeSearch::search(Measure measure, Effort limit, unsigned threads) {
+  task_.budget.count_call();
+  task_.measure = measure;
+  task_.limit = limit;
+  task_.cut_short = false;
+  const std::size_t routes = task_.destination.routes().size();
+  scheduler_.frontier.reset(routes, [](std::size_t) { return cost_range; });
+  for (std::size_t route = 0; route < routes; ++route)
+    scheduler_.frontier.push({.goal = route, .box = root_});
+  scheduler_.run([this](const OpenNode& node) { return worker_.dive(node); }, task_.budget,
+                 threads);
+  return !task_.cut_short && scheduler_.frontier.size() == 0;
+}
+
+}  // namespace bbxp

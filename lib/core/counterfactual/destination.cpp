@@ -1,0 +1,80 @@
+#include "counterfactual/destination.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "model/arithmetic.hpp"
+#include "queries/compiled.hpp"
+#include "queries/outputs.hpp"
+
+namespace bbxp {
+namespace {
+
+Requirement requirement_of(const Goal& goal) {
+  return {{goal.weights().begin(), goal.weights().end()},
+          goal.cutoff(),
+          goal.certain(),
+          [&goal](const Box& box) { return goal.rules_out(box); }};
+}
+
+}  // namespace
+
+Destination::Destination(const Oracle& oracle, const Target& target, bool leave, const Box& box)
+    : oracle_(oracle), leave_(leave), violations_(oracle, target) {
+  const Class* const label = std::get_if<Class>(&target);
+  if (leave) {
+    for (const Goal* goal : violations_.aim(box)) routes_.push_back({requirement_of(*goal)});
+  } else if (!quantity_of(oracle).has_rivals(target)) {
+    add_route_within(sums_in(oracle, target));
+  } else {
+    add_route_to(*label, box);
+  }
+}
+
+void Destination::add_route_within(Interval sums) {
+  if (sums.lo > sums.hi) return;
+  const std::size_t output = oracle_.options().output.value_or(0);
+  Route& route = routes_.emplace_back();
+  for (const int sign : {1, -1}) {
+    // The sum times the sign is to be at least this.
+    const double least = sign > 0 ? sums.lo : -sums.hi;
+    if (least == -infinity) continue;
+    const Estimate estimate = oracle_.compiled().masks.scores().estimate(
+        output, start_of_sum(oracle_.model(), output), sign);
+    std::vector<std::int8_t> weights(oracle_.model().outputs());
+    weights[output] = static_cast<std::int8_t>(-sign);
+    route.push_back({std::move(weights), estimate.may_reach(least), estimate.must_reach(least),
+                     [this, output, sign, least](const Box& box) {
+                       const Interval reached = sum_bounds(oracle_, output, box);
+                       return (sign > 0 ? reached.hi : -reached.lo) < least;
+                     }});
+  }
+}
+
+/// A row is in the class if it beats each rival, which violates that rival as a target.
+void Destination::add_route_to(Class label, const Box& box) {
+  Route& route = routes_.emplace_back();
+  for (std::size_t rival = 0; rival < oracle_.model().outputs(); ++rival) {
+    if (rival == label.index) continue;
+    Violations& violations =
+        *from_rivals_.emplace_back(std::make_unique<Violations>(oracle_, Class{rival}));
+    route.push_back(
+        requirement_of(*violations.aim(box)[label.index - (rival < label.index ? 1 : 0)]));
+  }
+}
+
+std::size_t Destination::worst_missed(const Route& route, const Point& point) const {
+  if (route.size() == 1) return 0;
+  const LeafMasks& masks = oracle_.compiled().masks;
+  const Forest& forest = masks.forest();
+  std::vector<Cost> scores(oracle_.model().outputs());
+  for (std::size_t index = 0; const Forest::Tree& tree : forest.trees)
+    scores[tree.output] += masks.scores().of_leaf(index++, forest.value(tree, point));
+  const auto excess = [&](const Requirement& requirement) {
+    return std::inner_product(scores.begin(), scores.end(), requirement.weights.begin(),
+                              -requirement.cutoff);
+  };
+  return std::ranges::max_element(route, {}, excess) - route.begin();
+}
+
+}  // namespace bbxp

@@ -1,0 +1,51 @@
+#include "counterfactual/incumbent.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace bbxp {
+
+bool Incumbent::draw_back(Point& point, VariableId id, Distance below) const {
+  const Cell start = point[id];
+  below = std::min(below, moves_.distance(start));
+  if (below == 0) return false;
+  std::vector<Cell> nearer;
+  for (Cell cell = forest_.variables[id].first; cell < forest_.variables[id].end; ++cell) {
+    if (moves_.distance(cell) < below && moves_.allowed().contains(cell)) nearer.push_back(cell);
+  }
+  std::ranges::stable_sort(nearer, {}, [&](Cell cell) { return moves_.distance(cell); });
+  for (const Cell cell : nearer) {
+    if (!budget_.has_time()) break;
+    point[id] = cell;
+    if (destination_.holds(point)) return true;
+  }
+  point[id] = start;
+  return false;
+}
+
+bool Incumbent::offer(const Point& point) {
+  if (!destination_.holds(point)) return false;
+  Point drawn = point;
+  // Whole changes are undone first, while there is most room for it.
+  for (const Distance below : {Distance{1}, unlimited}) {
+    for (VariableId id = 0, settled = 0; settled < drawn.size(); id = (id + 1) % drawn.size())
+      settled = draw_back(drawn, id, below) ? 1 : settled + 1;
+  }
+  const Effort effort = moves_.effort(drawn);
+  const std::lock_guard lock(mutex_);
+  if (cost_ == CounterfactualOptions::Cost::features ? effort < effort_
+                                                     : effort.distance < effort_.distance) {
+    point_ = std::move(drawn);
+    effort_ = effort;
+  }
+  return true;
+}
+
+void Incumbent::offer_overshoot(Point point) {
+  bool arrives = destination_.holds(point);
+  for (VariableId id = 0; id < point.size() && !arrives; ++id)
+    arrives = draw_back(point, id, unlimited);
+  if (arrives) offer(point);
+}
+
+}  // namespace bbxp

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "counterfactual/destination.hpp"
+#include "counterfactual/moves.hpp"
+
+namespace bbxp {
+
+/// The best counterfactual so far. Any thread may offer it points, and ask for its effort.
+class Incumbent {
+ public:
+  Incumbent(const Forest& forest, const Moves& moves, const Destination& destination,
+            CounterfactualOptions::Cost cost, Budget& budget)
+      : forest_(forest), moves_(moves), destination_(destination), cost_(cost), budget_(budget) {}
+
+  /// If the point arrives, it is drawn back and kept unless the best is better. Says whether it
+  /// arrives.
+  bool offer(const Point& point);
+  /// The same for a point that may have gone past the destination.
+  void offer_overshoot(Point point);
+
+  [[nodiscard]] const std::optional<Point>& point() const { return point_; }
+  /// Unlimited while there is none.
+  [[nodiscard]] Effort effort() const {
+    const std::lock_guard lock(mutex_);
+    return effort_;
+  }
+
+ private:
+  /// Moves the variable to the nearest cell in which the point arrives, if there is a nearer one.
+  bool draw_back(Point& point, VariableId id, Distance below) const;
+
+  const Forest& forest_;
+  const Moves& moves_;
+  const Destination& destination_;
+  CounterfactualOptions::Cost cost_;
+  Budget& budget_;
+  mutable std::mutex mutex_;
+  std::optional<Point> point_;
+  Effort effort_{unlimited, unlimited};
+};
+
+}  // namespace bbxp

@@ -1,0 +1,150 @@
+// E: both ends of the prediction under a term.
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <mutex>
+
+#include "model/arithmetic.hpp"
+#include "queries/outputs.hpp"
+#include "queries/workspace.hpp"
+
+namespace bbxp {
+namespace {
+
+/// The greatest sum (sign 1) or the least (sign -1). It always asks for more than its best witness
+/// gives, so one search does the work of all the paper's probes.
+class Extreme final : public Goal {
+ public:
+  Extreme(const Oracle& oracle, std::size_t output, int sign)
+      : oracle_(oracle),
+        output_(output),
+        sign_(sign),
+        weights_(oracle.model().outputs()),
+        estimate_(estimate(oracle.compiled().masks.scores())) {
+    weights_[output] = static_cast<std::int8_t>(-sign);
+  }
+
+  [[nodiscard]] Weights weights() const override { return weights_; }
+  [[nodiscard]] Cost cutoff() const override { return cutoff_; }
+  [[nodiscard]] Cost certain() const override { return certain_; }
+
+  [[nodiscard]] Cost noise() const override { return estimate_.noise(); }
+
+  [[nodiscard]] std::optional<Thresholds> thresholds_under(const Scores& scores) const override {
+    return thresholds_of(estimate(scores));
+  }
+
+  bool offer(const Point& point, Cost /*cost*/) override {
+    return take(point, sum_at(oracle_, output_, point));
+  }
+
+  bool take(const Point& point, double sum) {
+    const std::lock_guard lock(mutex_);
+    if (sign_ * sum <= best_) return false;
+    best_ = sign_ * sum;
+    witness_ = point;
+    const Thresholds thresholds = thresholds_of(estimate_);
+    certain_ = thresholds.certain;
+    cutoff_ = thresholds.cutoff;
+    return true;
+  }
+
+  [[nodiscard]] bool rules_out(const Box& box) const override {
+    return end_of(sum_bounds(oracle_, output_, box)) <= best_;
+  }
+
+  [[nodiscard]] const Point& witness() const { return witness_; }
+  [[nodiscard]] double value() const { return prediction_of_sum(oracle_, output_, sign_ * best_); }
+
+  /// The prediction that no row passes, given the search's bound on the rows that it has left.
+  [[nodiscard]] double bound(Cost open, const Box& box) const {
+    if (open == impossible) return value();
+    const double rest =
+        std::min(estimate_.bound_at(open), end_of(sum_bounds(oracle_, output_, box)));
+    return prediction_of_sum(oracle_, output_, sign_ * std::max<double>(rest, best_));
+  }
+
+ private:
+  [[nodiscard]] Estimate estimate(const Scores& scores) const {
+    return scores.estimate(output_, start_of_sum(oracle_.model(), output_), sign_);
+  }
+  [[nodiscard]] Thresholds thresholds_of(const Estimate& estimate) const {
+    const double better = std::nextafter(best_, infinity);
+    return {estimate.may_reach(better), estimate.must_reach(better), estimate.noise()};
+  }
+  [[nodiscard]] double end_of(Interval sums) const { return sign_ > 0 ? sums.hi : -sums.lo; }
+
+  const Oracle& oracle_;
+  std::size_t output_;
+  int sign_;
+  std::vector<std::int8_t> weights_;
+  Estimate estimate_;
+  std::mutex mutex_;
+  std::atomic<double> best_ = -infinity;  // Times the sign.
+  std::atomic<Cost> cutoff_ = cost_range;
+  std::atomic<Cost> certain_ = cost_range;
+  Point witness_;
+};
+
+}  // namespace
+
+Range range(Workspace& workspace, const Term& term, RowView like, const QueryOptions& options) {
+  Budget budget(options);
+  const Oracle& oracle = workspace.oracle;
+  const Theory& theory = oracle.compiled().theory;
+  const std::size_t output = chosen_output(oracle);
+  const Box box = theory.box_of(term);
+  if (!like.empty()) workspace.witnesses = {theory.point_of(like)};
+
+  // A negative scale or transform turns the greatest sum into the least prediction.
+  const int sign = rises_with_sum(oracle, output) ? 1 : -1;
+  Extreme least(oracle, output, -sign);
+  Extreme greatest(oracle, output, sign);
+  const auto offer_starts = [&] {
+    for (const Point& start : workspace.starts_in(box)) {
+      const double sum = sum_at(oracle, output, start);
+      least.take(start, sum);
+      greatest.take(start, sum);
+    }
+  };
+  if (!workspace.witnesses.empty() || options.progress) offer_starts();
+  const auto bounds = [&] {
+    return Interval{least.bound(workspace.search.bound(0), box),
+                    greatest.bound(workspace.search.bound(1), box)};
+  };
+  if (options.progress) {
+    budget.on_progress([&, widest = 0.0]() mutable {
+      const Interval outer = bounds();
+      const Interval inner{least.value(), greatest.value()};
+      const double gap = (outer.hi - inner.hi) + (inner.lo - outer.lo);
+      widest = std::max(widest, gap);
+      options.progress({gap < widest ? 1 - gap / widest : 0, budget.statistics(), inner, outer});
+    });
+  }
+  workspace.search.run(std::array<Goal*, 2>{&least, &greatest}, box, budget, options.threads);
+
+  if (least.witness().empty() || greatest.witness().empty()) offer_starts();
+
+  const Interval outer = bounds();
+  Range result{.term = term,
+               .min = {least.value(), outer.lo, theory.row_of(least.witness(), term, like)},
+               .max = {greatest.value(), outer.hi, theory.row_of(greatest.witness(), term, like)}};
+  result.exact = result.min.value == outer.lo && result.max.value == outer.hi;
+  if (!result.exact) result.stop = budget.stop();
+  workspace.witnesses = {least.witness(), greatest.witness()};
+  result.statistics = budget.statistics();
+  return result;
+}
+
+Range range(const Oracle& oracle, const Term& term, RowView like, const QueryOptions& options) {
+  Workspace workspace(oracle);
+  return range(workspace, oracle.compiled().theory.simplify(term), like, options);
+}
+
+Range range(const Oracle& oracle, const Term& term, const QueryOptions& options) {
+  return range(oracle, term, RowView{}, options);
+}
+
+}  // namespace bbxp

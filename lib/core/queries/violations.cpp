@@ -1,0 +1,168 @@
+#include "queries/violations.hpp"
+
+#include <cmath>
+#include <mutex>
+
+#include "model/arithmetic.hpp"
+#include "model/contest.hpp"
+#include "model/link.hpp"
+#include "queries/compiled.hpp"
+#include "queries/outputs.hpp"
+
+namespace bbxp {
+
+class Violations::Violation : public Goal {
+ public:
+  explicit Violation(Violations& all) : all_(all), weights_(all.oracle_.model().outputs()) {}
+
+  virtual void aim(const Box& /*box*/) {
+    thresholds_ = *thresholds_under(all_.oracle_.compiled().masks.scores());
+  }
+  Point& witness() { return witness_; }
+
+  [[nodiscard]] Weights weights() const final { return weights_; }
+  [[nodiscard]] Cost cutoff() const final {
+    return all_.found_ && !all_.whole_extension_ ? met : thresholds_.cutoff;
+  }
+  [[nodiscard]] Cost certain() const final { return thresholds_.certain; }
+  [[nodiscard]] Cost noise() const final { return thresholds_.noise; }
+  bool offer(const Point& point, Cost cost) final {
+    if (cost > certain() && !all_.leaves_target(point)) return false;
+    if (all_.extension_ != nullptr) all_.extension_->close(point[all_.extension_->variable()]);
+    const std::lock_guard lock(mutex_);
+    witness_ = point;
+    all_.found_ = true;
+    return true;
+  }
+  [[nodiscard]] Extension* extension() const final { return all_.extension_; }
+
+ protected:
+  Violations& all_;
+  std::vector<std::int8_t> weights_;
+
+ private:
+  Thresholds thresholds_;
+  std::mutex mutex_;
+  Point witness_;
+};
+
+/// The sum passes the upper end of the interval (sign 1) or the lower one (sign -1).
+class Violations::PastEnd final : public Violation {
+ public:
+  PastEnd(Violations& all, int sign) : Violation(all), sign_(sign) {
+    weights_[all.output_] = static_cast<std::int8_t>(-sign);
+  }
+
+  [[nodiscard]] std::optional<Thresholds> thresholds_under(const Scores& scores) const override {
+    const double outside = std::nextafter(sign_ > 0 ? all_.sums_.hi : -all_.sums_.lo, infinity);
+    const Estimate estimate =
+        scores.estimate(all_.output_, start_of_sum(all_.oracle_.model(), all_.output_), sign_);
+    return Thresholds{estimate.may_reach(outside), estimate.must_reach(outside), estimate.noise()};
+  }
+
+  [[nodiscard]] bool rules_out(const Box& box) const override {
+    const Interval sums = sum_bounds(all_.oracle_, all_.output_, box);
+    return sign_ > 0 ? sums.hi <= all_.sums_.hi : sums.lo >= all_.sums_.lo;
+  }
+
+ private:
+  int sign_;
+};
+
+/// Another class wins. It must then come within a tie of the target's margin, or pass it.
+class Violations::Rival final : public Violation {
+ public:
+  Rival(Violations& all, std::size_t rival)
+      : Violation(all),
+        model_(all.oracle_.model()),
+        rival_(rival),
+        target_(all.among_several_->index),
+        contest_(model_, rival_, target_, [this](std::size_t output) {
+          return all_.oracle_.compiled().masks.scores().magnitude(output,
+                                                                  start_of_sum(model_, output));
+        }) {
+    const int sign = model_.ensemble().arithmetic.scale > 0 ? 1 : -1;
+    weights_[rival_] = static_cast<std::int8_t>(-sign);
+    weights_[target_] = static_cast<std::int8_t>(sign);
+  }
+
+  void aim(const Box& box) override {
+    tie_ = contest_.widest_tie(sums_in(box));
+    Violation::aim(box);
+  }
+
+  [[nodiscard]] std::optional<Thresholds> thresholds_under(const Scores& scores) const override {
+    const Estimate gain = scores.estimate(rival_, start_of_sum(model_, rival_), weights_[target_]);
+    const Estimate loss = scores.estimate(target_, start_of_sum(model_, target_), weights_[rival_]);
+    const double scale = std::abs(model_.ensemble().arithmetic.scale);
+    const Estimate lead{.origin = scale * (gain.origin + loss.origin) + contest_.head_start(),
+                        .unit = scale * gain.unit,
+                        .error = scale * (gain.error + loss.error) + contest_.rounding()};
+    // A tie goes to the first class, so it only helps a rival that comes first.
+    return Thresholds{lead.may_reach(rival_ < target_ ? -tie_ : 0),
+                      lead.must_reach(std::nextafter(rival_ < target_ ? 0 : tie_, infinity)),
+                      Estimate{.unit = lead.unit, .error = lead.error + tie_}.noise()};
+  }
+
+  [[nodiscard]] bool rules_out(const Box& box) const override {
+    return contest_.rival_loses(sums_in(box), tie_);
+  }
+
+ private:
+  [[nodiscard]] Contest::Sums sums_in(const Box& box) const {
+    return [this, &box](std::size_t output) { return sum_bounds(all_.oracle_, output, box); };
+  }
+
+  const Model& model_;
+  std::size_t rival_;
+  std::size_t target_;
+  Contest contest_;
+  double tie_ = 0;
+};
+
+Violations::Violations(const Oracle& oracle, const Target& target) : oracle_(oracle) {
+  validate_target(oracle, target);
+  const Class* const label = std::get_if<Class>(&target);
+  if (label != nullptr && oracle.model().outputs() > 1) {
+    among_several_ = *label;
+    for (std::size_t rival = 0; rival < oracle.model().outputs(); ++rival) {
+      if (rival != label->index) violations_.push_back(std::make_unique<Rival>(*this, rival));
+    }
+  } else {
+    output_ = oracle.options().output.value_or(0);
+    sums_ = quantity_of(oracle).sums_in(target);
+    if (sums_.hi < infinity) violations_.push_back(std::make_unique<PastEnd>(*this, 1));
+    if (sums_.lo > -infinity) violations_.push_back(std::make_unique<PastEnd>(*this, -1));
+  }
+  for (const auto& violation : violations_) goals_.push_back(violation.get());
+}
+
+Violations::~Violations() = default;
+
+std::span<Goal* const> Violations::aim(const Box& box, Extension* extension, bool whole_extension) {
+  extension_ = extension;
+  whole_extension_ = whole_extension;
+  found_ = false;
+  for (const auto& violation : violations_) {
+    violation->witness().clear();
+    violation->aim(box);
+  }
+  return goals_;
+}
+
+bool Violations::leaves_target(const Point& point) const {
+  if (!among_several_) return !sums_.contains(sum_at(oracle_, output_, point));
+  const Model& model = oracle_.model();
+  std::vector<double> margins(model.outputs());
+  for (std::size_t output = 0; output < margins.size(); ++output) {
+    margins[output] = margin_of_sum(model, output, sum_at(oracle_, output, point));
+  }
+  return class_of_margins(model, margins) != among_several_->index;
+}
+
+const Point* Violations::witness(std::size_t goal) const {
+  const Point& point = violations_[goal]->witness();
+  return point.empty() ? nullptr : &point;
+}
+
+}  // namespace bbxp

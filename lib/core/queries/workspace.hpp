@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "bbxp/queries.hpp"
+#include "queries/compiled.hpp"
+#include "search/search.hpp"
+
+namespace bbxp {
+
+/// What one question about a term leaves for the next.
+struct Workspace {
+  explicit Workspace(const Oracle& given) : oracle(given), search(given.compiled().masks) {}
+
+  /// The earlier witnesses, each moved into the box. There is always at least one.
+  [[nodiscard]] std::vector<Point> starts_in(const Box& box) const;
+
+  Oracle oracle;
+  Search search;
+  std::vector<Point> witnesses;
+};
+
+/// Both take a simplified term.
+Verdict check(Workspace& workspace, const Term& term, const Target& target,
+              const QueryOptions& options);
+Range range(Workspace& workspace, const Term& term, RowView like, const QueryOptions& options);
+
+}  // namespace bbxp

@@ -1,0 +1,177 @@
+#include "search/worker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "search/primal_heuristic.hpp"
+
+namespace bbxp {
+
+/// Follows the goal while a node is tightened, and offers it rows.
+class Worker::Driver final : public NodeProcessor::Driver {
+ public:
+  Driver(Worker& worker, Goal& goal, bool descends, bool is_root)
+      : worker_(worker), goal_(goal), descends_(descends), is_root_(is_root) {}
+
+  [[nodiscard]] Cost cutoff() const override { return goal_.cutoff(); }
+
+  /// Drops the cells of the extension that have a witness by now.
+  bool before_sweep(Subproblem& problem, int /*sweep*/) override {
+    const Extension* const extension = goal_.extension();
+    if (extension == nullptr) return true;
+    if (!extension->narrow(problem.box)) return false;
+    if (const Subproblem::Variable* variable = problem.find(extension->variable())) {
+      for (std::uint32_t cell = variable->first_cell; cell < variable->first_cell + variable->cells;
+           ++cell) {
+        if (!problem.box.meets(problem.cells[cell])) problem.cell_costs[cell] = impossible;
+      }
+    }
+    return true;
+  }
+
+  bool after_sweep(const Subproblem& problem, int sweep, Cost bound, bool stalled) override {
+    const bool needs_incumbent = sweep == 1 && is_root_ && goal_.extension() == nullptr;
+    if (!descends_ || !(stalled || needs_incumbent)) return false;
+    // Once the bound has met the row that was taken, descent would only find that row again.
+    if (row_taken_ && bound > goal_.certain()) return false;
+    return row_taken_ = offer_good_row(worker_.node_, problem, worker_.masks_.forest(), goal_,
+                                       worker_.point_);
+  }
+
+ private:
+  Worker& worker_;
+  Goal& goal_;
+  bool descends_;
+  bool is_root_;
+  bool row_taken_ = false;
+};
+
+Worker::Worker(const LeafMasks& masks) : masks_(masks), node_(masks), rescaling_(masks) {}
+
+Worker::Outcome Worker::visit(Subproblem& problem, Cost& bound, Box& second, Start start,
+                              const Context& context) {
+  Goal& goal = context.goal;
+  Budget& budget = context.budget;
+  ++nodes_;
+  if (!budget.spend()) return Outcome::stopped;
+
+  const Tuning& tuning = masks_.tuning();
+  const bool is_root = start == Start::root;
+  // Most roots are small, and cheaper to split than to sweep for long.
+  NodeProcessor::Schedule schedule{is_root ? 2 * tuning.stall : tuning.stall,
+                                   start == Start::cold ? 7 : 2, is_root};
+  if (problem.trees.empty()) schedule = {.stall = 1, .least_sweeps = 1, .is_root = is_root};
+  const bool descends =
+      tuning.descent && (start != Start::warm || problem.trees.empty() || nodes_ % 3 == 0);
+  Driver driver(*this, goal, descends, is_root);
+  if (!node_.tighten(problem, bound, schedule, driver, budget)) return Outcome::closed;
+  if (budget.stop() != Stop::done) return Outcome::stopped;
+
+  const auto after = [](bool finished) { return finished ? Outcome::closed : Outcome::stopped; };
+  if (bound > goal.certain()) {
+    if (goal.closes(problem.box)) return Outcome::closed;
+    const auto finished = is_root ? std::nullopt : rescaling_.search(problem, goal, budget);
+    if (finished) return after(*finished);
+  }
+  if (!problem.trees.empty()) {
+    if (node_.components().narrow(problem, goal, budget, first_)) return Outcome::narrowed;
+    if (node_.split(problem, goal.cutoff() - bound, first_, second)) return Outcome::split;
+  }
+  if (!is_root) return after(goal.settle(masks_.forest(), problem.box, bound, budget));
+  // Settling can take long, so every goal's root is bounded first.
+  first_ = problem.box;
+  return Outcome::narrowed;
+}
+
+bool Worker::search_alone(Subproblem& root, Goal& goal, Budget& budget, std::uint64_t nodes) {
+  Frontier frontier;
+  frontier.reset(1, [&](std::size_t) { return goal.cutoff(); });
+  const Context context{goal, budget, frontier};
+  const std::uint64_t before = nodes_;
+  open_root(root, 0, context);
+  while (const std::optional<OpenNode> node = frontier.take()) {
+    if (nodes_ - before >= nodes || !budget.has_time()) return false;
+    frontier.finish(*node, dive(root, *node, context));
+  }
+  return true;
+}
+
+void Worker::open_root(Subproblem& root, std::size_t goal, const Context& context) {
+  node_.components().reset();
+  rescaling_.reset();
+  Cost bound = -cost_range;
+  Box second;
+  const Outcome outcome = visit(root, bound, second, Start::root, context);
+  if (outcome == Outcome::closed) return;
+  context.frontier.push({goal, bound, outcome == Outcome::stopped ? root.box : first_});
+  if (outcome == Outcome::split) context.frontier.push({goal, bound, std::move(second)});
+}
+
+std::uint64_t Worker::dive(const Subproblem& root, const OpenNode& start, const Context& context) {
+  const auto hand_over = [&](Cost bound, const Box& box) {
+    context.frontier.push({start.goal, bound, box, true});
+  };
+  // Dives get longer as the frontier fills, so that its memory stays small.
+  const std::uint64_t last_node = nodes_ + (masks_.tuning().dive_nodes << std::min<std::size_t>(
+                                                context.frontier.size() / 512, 40));
+  const std::size_t largest_kept = masks_.tuning().largest_kept;
+  const Extension* const extension = context.goal.extension();
+  Scheduler* const scheduler = context.scheduler;
+  std::uint64_t work = 0;
+  // The levels from `top` up to `depth` each have a half left to search.
+  std::size_t top = 0;
+  std::size_t depth = 0;
+  const Subproblem* parent = &root;
+  Cost bound = start.bound;
+  first_ = start.box;
+
+  for (Start how = start.is_deep ? Start::cold : Start::warm;; how = Start::warm) {
+    if (levels_.size() == depth) levels_.emplace_back();
+    Level& level = levels_[depth];
+    const bool has_nodes_left = nodes_ < last_node;
+    // A box that fails one of the tests below is closed without a visit.
+    Outcome outcome = has_nodes_left ? Outcome::closed : Outcome::stopped;
+    if (has_nodes_left && bound <= context.goal.cutoff() &&
+        (extension == nullptr || extension->narrow(first_))) {
+      work += parent->segment_count + 1;
+      if (node_.restrict(*parent, first_, child_)) {
+        // Large buffers stay where they are, or in time every level would have some.
+        if (child_.masks.capacity() > largest_kept) {
+          level.problem = child_;
+        } else {
+          std::swap(child_, level.problem);
+        }
+        outcome = visit(level.problem, bound, level.second, how, context);
+        if (outcome == Outcome::stopped) first_ = level.problem.box;
+      }
+    }
+
+    parent = &level.problem;
+    if (outcome == Outcome::split && level.problem.masks.size() > largest_kept) {
+      // Too large to keep. Other threads hear of the work, and find the second half in the
+      // frontier.
+      hand_over(bound, level.second);
+      if (scheduler != nullptr) scheduler->wants_a_node(level.problem.segment_count);
+    } else if (outcome == Outcome::split) {
+      level.bound = bound;
+      ++depth;
+      if (scheduler != nullptr && scheduler->wants_a_node(level.problem.segment_count)) {
+        hand_over(levels_[top].bound, levels_[top].second);
+        ++top;
+        scheduler->wake_a_thread();
+      }
+    } else if (outcome == Outcome::stopped) {
+      hand_over(bound, first_);
+      for (; top < depth; ++top) hand_over(levels_[top].bound, levels_[top].second);
+      return work;
+    } else if (outcome == Outcome::closed) {
+      if (depth == top) return work;
+      const Level& above = levels_[--depth];
+      parent = &above.problem;
+      bound = above.bound;
+      first_ = above.second;
+    }
+  }
+}
+
+}  // namespace bbxp

@@ -1,0 +1,128 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "answers/answers.hpp"
+#include "answers/explanation_page.hpp"
+#include "concise/preferences.hpp"
+#include "notation/layout.hpp"
+#include "queries/compiled.hpp"
+#include "report/explanation.hpp"
+#include "request/targets.hpp"
+#include "text/quoting.hpp"
+
+namespace bbxp::front {
+namespace {
+
+/// An explanation with more is long.
+constexpr std::size_t most_easy_conditions = 5;
+
+std::string pointer_to_intervals(const Model& model) {
+  if (!model.is_classifier()) {
+    return fmt::format(
+        "\nThe interval is the default (--radius {}). Choose your own with --tolerance (as in\n"
+        "--tolerance 10%), or with --cutoff X to ask why the prediction is on its side of X.\n",
+        default_radius);
+  }
+  if (model.outputs() > 1) return {};
+  return "\nTo explain the probability instead of the class, use --tolerance or --cutoff.\n";
+}
+
+std::string pointer_to_shorter() {
+  return "\nFor a shorter answer, add --within 10 --data FILE, with real rows in FILE: it speaks\n"
+         "only of rows near this one. For the shortest that holds for every row, and fits the\n"
+         "most of those in FILE, add --smallest --data FILE.\n";
+}
+
+/// The named feature or, for a member of a one-hot group, the group.
+const Variable& variable_named(const Oracle& oracle, const std::string& name) {
+  const Theory& theory = oracle.compiled().theory;
+  return theory.variable(theory.variable_of(oracle.feature(name)));
+}
+
+std::vector<std::size_t> attributes_named(const Oracle& oracle,
+                                          const std::vector<std::string>& names) {
+  std::vector<std::size_t> features;
+  for (const std::string& name : names) {
+    const std::size_t feature = variable_named(oracle, name).feature();
+    if (std::ranges::find(features, feature) == features.end()) features.push_back(feature);
+  }
+  return features;
+}
+
+Preferences preferences_of(const Request& request, const Oracle& oracle, std::span<const Row> data,
+                           Host& host) {
+  Preferences preferences{.keep = attributes_named(oracle, request.keep),
+                          .avoid = attributes_named(oracle, request.avoid),
+                          .smallest = request.smallest,
+                          .all = request.all,
+                          .most_general = request.most_general,
+                          .within = request.within};
+  for (const auto& [name, weight] : request.weights) {
+    if (!preferences.weights.emplace(oracle.feature(name), weight).second)
+      throw Error(fmt::format("`weight` names {} more than once", cite(name)), "Keep one.");
+  }
+  if (request.data_file) preferences.data.emplace(oracle, data);
+  concise::validate_preferences(oracle, preferences);
+
+  for (const std::string& name : request.keep) {
+    if (variable_named(oracle, name).cells().size() > 1) continue;
+    host.notice(fmt::format("no tree tells values of {} apart, so `keep` adds no condition on it.",
+                            cite(name)));
+  }
+  if (const std::size_t outside = request.data_file ? preferences.data->outside_domain() : 0) {
+    host.notice(fmt::format("`data` has {} outside the domain, which no explanation covers.",
+                            report::counted(outside, "row")));
+  }
+  return preferences;
+}
+
+}  // namespace
+
+Status answer_explain(Run& run) {
+  const Request& request = run.request;
+  const std::string data_name =
+      request.data_file == "-" ? "standard input" : request.data_file.value_or("");
+  const Oracle& oracle = run.oracle();
+  const std::vector<Row> data = request.data_file ? run.host.data(oracle) : std::vector<Row>();
+  const auto preferences =
+      std::make_shared<const Preferences>(preferences_of(request, oracle, data, run.host));
+  ExplanationPage page(run, {.data_name = data_name, .data = data, .preferences = *preferences});
+
+  std::atomic<bool> has_answered = false;
+  std::atomic<bool> was_long = false;
+  const Status status = page.answer([&](const SharedCase& about, const QueryOptions& limits) {
+    const RowTarget target = target_of(request.target, about->oracle, about->row());
+    const auto found = std::make_shared<const ConciseExplanation>(
+        explain_concisely(about->oracle, about->row(), target.target, *preferences, limits));
+    has_answered = true;
+    if (found->exists == true && found->local_term.size() > most_easy_conditions) was_long = true;
+
+    Reply reply{.answer = {.preferences = preferences}, .used = found->explanation.statistics};
+    if (found->exists == true) reply.answer.term = found->explanation.term;
+    reply.answer.write = [=](report::Format format) {
+      return report::explanation(format, about->subject(), about->oracle,
+                                 {*found, *preferences, data_name, target.below_cutoff});
+    };
+    reply.answer.section = [=] {
+      const InputRow& row = *about->input;
+      return PageSection{.row = row.row,
+                         .result = *found,
+                         .offset = about->oracle.model().usage().offset,
+                         .index = row.index,
+                         .id = row.id,
+                         .below_cutoff = target.below_cutoff,
+                         .booleans = row.booleans};
+    };
+    reply.claims = [=] { return claims_of(about->oracle, about->row(), *found, *preferences); };
+    if (request.page_file) reply.afterwards = page.add(*about, reply.answer.section(), limits);
+    return reply;
+  });
+
+  if (has_answered && request.target.empty()) run.hints += pointer_to_intervals(oracle.model());
+  if (was_long && !preferences->within && !preferences->wants_smallest())
+    run.hints += pointer_to_shorter();
+  return status;
+}
+
+}  // namespace bbxp::front

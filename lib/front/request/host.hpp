@@ -1,0 +1,89 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bbxp/page.hpp"
+#include "bbxp/rules.hpp"
+#include "bbxp/table.hpp"
+#include "request/request.hpp"
+
+namespace bbxp::front {
+
+/// How a request ended. It is the command's exit status.
+enum class Status : std::uint8_t {
+  answered = 0,
+  no = 1,
+  bad_input = 2,
+  undecided = 3,
+  interrupted = 130,
+};
+
+/// Of a verdict, which is empty if a limit left it undecided.
+inline Status status_of(const std::optional<bool>& holds) {
+  if (!holds) return Status::undecided;
+  return *holds ? Status::answered : Status::no;
+}
+
+struct InputRow : Record {
+  std::optional<std::string> id{};
+  std::optional<double> offset{};  ///< If each row has its own.
+};
+
+/// A result. It is written out only when asked, and owns all that this needs.
+struct Answer {
+  std::function<report::Entry(report::Format)> write{};
+  std::optional<Term> term{};              ///< If it has one, on the features of one model.
+  std::function<PageSection()> section{};  ///< Of an explanation,
+  std::shared_ptr<const Preferences> preferences{};
+  std::function<std::string()> page{};  ///< and of the record of rules.
+};
+
+/// An answer that is the same text in any format.
+inline Answer fixed_answer(report::Entry entry) {
+  return {[entry = std::move(entry)](report::Format) { return entry; }};
+}
+
+/// What is done for one answer after another, in order.
+using Delivery = std::function<void()>;
+
+/// A front end: it reads what a request names, and takes the answers.
+class Host {
+ public:
+  virtual const Model& model() = 0;
+  virtual Oracle oracle(std::optional<std::size_t> output) = 0;
+  virtual std::optional<InputRow> next_row() = 0;
+  virtual std::vector<Row> data(const Oracle& oracle) = 0;
+  virtual Model second_model() = 0;
+  /// With no verdicts yet.
+  virtual SignOff rules() = 0;
+
+  // Any thread may call these.
+  virtual void notice(const std::string& message) = 0;
+  /// Answers count from 0, as they are delivered.
+  virtual void progress(std::size_t answer, const Progress& progress) = 0;
+  /// `line` is that of its row or rule, or 0.
+  virtual Delivery take(Answer answer, std::size_t line) = 0;
+  virtual Delivery refuse(const InputRow& row, const Error& error) = 0;
+  /// Set by Ctrl-C.
+  virtual const std::atomic<bool>& stop() = 0;
+
+  /// Says how many answers are to come, if they are not those of rows.
+  virtual void expect(std::size_t /*count*/, const char* /*noun*/) {}
+  /// While the result lives, there is something to save, and Ctrl-C must not end the process.
+  virtual std::shared_ptr<void> hold() { return {}; }
+
+  NoticeHandler notices() {
+    return [this](const std::string& message) { notice(message); };
+  }
+
+ protected:
+  ~Host() = default;
+};
+
+}  // namespace bbxp::front

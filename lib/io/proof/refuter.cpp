@@ -1,0 +1,175 @@
+#include "proof/refuter.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "model/arithmetic.hpp"
+#include "proof/lines.hpp"
+#include "search/goal.hpp"
+
+namespace bbxp::proof {
+namespace {
+
+/// Sweeps end once one closes less than this share of the gap, but not before `least_sweeps`.
+constexpr double stall = 0.05;
+constexpr int least_sweeps = 3;
+/// Shifts are long to write, so they are worth a step only if they leave at most this share of
+/// cells.
+constexpr double most_kept = 0.5;
+
+std::uint32_t count_of(const checker::Box& box) {
+  std::uint32_t cells = 0;
+  for (Cell cell = 0; cell < box.size(); ++cell) cells += box.has(cell) ? 1 : 0;
+  return cells;
+}
+
+}  // namespace
+
+Refuter::Refuter(const Model& model, const LeafMasks& masks, const checker::Forest& forest,
+                 Budget& budget)
+    : model_(model),
+      masks_(masks),
+      forest_(forest),
+      budget_(budget),
+      node_(masks, NodeProcessor::Purpose::proof) {}
+
+Refuter::Outcome Refuter::refute(const checker::Violation& violation, const checker::Box& box,
+                                 std::string& text, std::size_t most_bytes) {
+  violation_ = &violation;
+  text_ = &text;
+  // The checker's cutoff in the search's costs. It only guides: the checker has the last word.
+  Estimate gain{.unit = masks_.scores().unit()};
+  for (std::size_t output = 0; output < violation.weights.size(); ++output) {
+    if (violation.weights[output] == 0) continue;
+    const Estimate part = masks_.scores().estimate(output, 0, -violation.weights[output]);
+    gain.origin += part.origin;
+    gain.error += masks_.scores().estimate(output, start_of_sum(model_, output), 1).error;
+  }
+  const double limit = -static_cast<double>(violation.cutoff) * violation.tick;
+  cutoff_ = Estimate{gain.origin, gain.unit}.may_reach(limit);
+  gain.error *= 2;
+  certain_ = gain.must_reach(limit);
+
+  for (std::vector<Open> open{{box, 0}}; !open.empty();) {
+    if (!budget_.spend() || text.size() > most_bytes) return Outcome::stopped;
+    if (const Outcome outcome = visit(open); outcome != Outcome::refuted) return outcome;
+  }
+  return Outcome::refuted;
+}
+
+Refuter::Outcome Refuter::visit(std::vector<Open>& open) {
+  auto& [box, depth] = open.back();
+  const auto close = [&] {
+    append_close(*text_);
+    open.pop_back();
+    return Outcome::refuted;
+  };
+  const auto is_refuted = [&] { return violation_->is_refuted(forest_.extremes(open.back().box)); };
+  if ((depth == 0 || violation_->is_loose) && is_refuted()) return close();
+
+  restrict_to(box, depth);
+  Level& level = levels_[depth];
+  if (level.problem.trees.empty() && is_refuted()) return close();
+  Cost bound = -impossible;
+  node_.tighten(level.problem, bound, {stall, least_sweeps, depth == 0}, *this, budget_);
+  // A step can only give the shifts as they are now.
+  bound = node_.dual().bound();
+  const bool too_close_to_call = bound > certain_ && bound <= cutoff_;
+  if (too_close_to_call && is_refuted()) return close();
+
+  if (bound > certain_ || would_narrow_much(level.problem)) {
+    const std::size_t written = text_->size();
+    const std::uint32_t cells = count_of(box);
+    shift(level, box);
+    if (forest_.is_empty(box)) return close();
+    if (count_of(box) < cells) {
+      ++depth;
+      return Outcome::refuted;
+    }
+    text_->resize(written);
+  }
+
+  const std::optional<Cell> cut = cut_of(level.problem);
+  if (!cut) return is_refuted() ? close() : Outcome::violated;
+  append_split(*cut, *text_);
+  const checker::Run cells = forest_.variables[forest_.variable_of_cell[*cut]].cells();
+  Open first{box, ++depth};
+  first.box.remove({*cut, cells.end});
+  box.remove({cells.first, *cut});
+  open.push_back(std::move(first));
+  return Outcome::refuted;
+}
+
+void Refuter::restrict_to(const checker::Box& box, std::size_t depth) {
+  if (levels_.size() == depth) levels_.emplace_back();
+  const Subproblem& parent = depth == 0 ? masks_.whole() : levels_[depth - 1].problem;
+  const std::vector<std::uint32_t>& origins =
+      depth == 0 ? masks_.origins() : levels_[depth - 1].origins;
+  cells_ = parent.box;
+  for (Cell cell = 0; cell < box.size(); ++cell) {
+    if (!box.has(cell)) cells_.remove(cell);
+  }
+  Level& level = levels_[depth];
+  node_.restrict(parent, cells_, level.problem,
+                 depth == 0 ? Weights(violation_->weights) : Weights());
+  level.origins.clear();
+  for (std::uint32_t tree = 0; tree < parent.trees.size(); ++tree) {
+    if (node_.restriction().kept(tree)) level.origins.push_back(origins[tree]);
+  }
+}
+
+bool Refuter::would_narrow_much(const Subproblem& problem) const {
+  const Cost gap = cutoff_ - node_.dual().bound();
+  const auto stays = [&](Cost loss) { return loss <= gap; };
+  return static_cast<double>(std::ranges::count_if(node_.dual().cell_losses(), stays) -
+                             std::ssize(problem.variables)) <=
+         most_kept * static_cast<double>(problem.cells.size() - problem.variables.size());
+}
+
+void Refuter::shift(const Level& level, checker::Box& box) {
+  const Subproblem& problem = level.problem;
+  const auto for_each_change = [&](auto visit_change) {
+    for (const Subproblem::Variable& variable : problem.variables) {
+      // The pieces of a large tree add up their shifts, which is as good as a selector.
+      if (variable.id >= forest_.variables.size()) break;
+      for (const Subproblem::View& view : problem.views_of(variable)) {
+        for (std::uint32_t at = view.first_segment + 1; at < view.first_segment + view.segments;
+             ++at) {
+          const Cost change = Cost{problem.shifts[at]} - problem.shifts[at - 1];
+          const Cell cell = problem.cells[variable.first_cell + problem.starts[at]].first;
+          if (change != 0) visit_change(level.origins[view.tree], cell, change);
+        }
+      }
+    }
+  };
+  // A counting sort by tree keeps the cells in order, but for those of pieces.
+  places_.assign(forest_.trees.size() + 1, 0);
+  for_each_change([&](std::uint32_t tree, Cell, Cost) { ++places_[tree + 1]; });
+  std::partial_sum(places_.begin(), places_.end(), places_.begin());
+  shifts_.resize(places_.back());
+  for_each_change([&](std::uint32_t tree, Cell cell, Cost change) {
+    shifts_[places_[tree]++] = {forest_.trees[tree].index, cell, change};
+  });
+  if (masks_.origins().size() > forest_.trees.size())
+    std::ranges::sort(shifts_, {},
+                      [](const checker::Shift& s) { return std::pair(s.tree, s.cell); });
+
+  append_shifts(shifts_, *text_);
+  checker::narrow(box, shifts_, masks_.scores().unit(), *violation_, forest_);
+}
+
+std::optional<Cell> Refuter::cut_of(const Subproblem& problem) {
+  const auto selectors = std::ranges::lower_bound(problem.variables, forest_.variables.size(), {},
+                                                  &Subproblem::Variable::id);
+  const std::span variables(problem.variables.data(), selectors - problem.variables.begin());
+  const Cost gap = cutoff_ - node_.dual().bound();
+  if (const auto cut = node_.best_cut(problem, variables, gap)) return cut->upper.first;
+
+  // The violation's own trees are constant here, but other outputs may still decide a tie.
+  const Forest::Node* const split = widest_split(masks_.forest(), violation_->weights, cells_);
+  if (split == nullptr) return {};
+  const Cell first = cells_.first_in(masks_.forest().variables[split->variable]);
+  return *std::ranges::upper_bound(masks_.forest().flips_of(*split), first);
+}
+
+}  // namespace bbxp::proof

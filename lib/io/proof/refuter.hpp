@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "checker/shifts.hpp"
+#include "search/node_processor.hpp"
+
+namespace bbxp::proof {
+
+/// Writes the steps that show that no row of a box violates its target in a given way.
+///
+/// Each step goes through the checker's own code as it is written.
+class Refuter final : NodeProcessor::Driver {
+ public:
+  enum class Outcome : std::uint8_t { refuted, stopped, violated };
+
+  /// The checker's forest has the cells and the trees of the masks' own.
+  Refuter(const Model& model, const LeafMasks& masks, const checker::Forest& forest,
+          Budget& budget);
+
+  /// It stops once the text has `most_bytes`.
+  Outcome refute(const checker::Violation& violation, const checker::Box& box, std::string& text,
+                 std::size_t most_bytes);
+
+ private:
+  /// A restriction of the model, and the forest's number for each of its trees.
+  struct Level {
+    Subproblem problem;
+    std::vector<std::uint32_t> origins;
+  };
+  /// A half that waits for its turn.
+  struct Open {
+    checker::Box box;
+    std::size_t depth;  ///< Of the level that it will fill, from the one before.
+  };
+
+  [[nodiscard]] Cost cutoff() const override { return cutoff_; }
+  Outcome visit(std::vector<Open>& open);
+  void restrict_to(const checker::Box& box, std::size_t depth);
+  [[nodiscard]] bool would_narrow_much(const Subproblem& problem) const;
+  void shift(const Level& level, checker::Box& box);
+  std::optional<Cell> cut_of(const Subproblem& problem);
+
+  const Model& model_;
+  const LeafMasks& masks_;
+  const checker::Forest& forest_;
+  Budget& budget_;
+  NodeProcessor node_;
+  std::deque<Level> levels_;
+  Box cells_;
+  std::vector<checker::Shift> shifts_;
+  std::vector<std::uint32_t> places_;
+
+  // Of the violation in hand.
+  const checker::Violation* violation_ = nullptr;
+  std::string* text_ = nullptr;
+  Cost cutoff_ = 0;
+  Cost certain_ = 0;
+};
+
+}  // namespace bbxp::proof
