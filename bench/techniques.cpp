@@ -66,8 +66,8 @@ void run(const std::filesystem::path& folder) {
       {"", {}},
       {"Sweeps until the bound stalls (two a node instead)", {.stall = 1e9}},
       {"Extrapolating the shifts", {.momentum = 0}},
-      {"CoordinateDescent", {.descent = false}},
-      {"WarmStarts", {.warm_starts = false}},
+      {"Coordinate descent", {.descent = false}},
+      {"Warm starts", {.warm_starts = false}},
       {"AVX-512 (AVX2 instead)",
        {.instructions = std::min(best_instructions(), Instructions::avx2)}},
       {"Vector code", {.instructions = Instructions::portable}}};

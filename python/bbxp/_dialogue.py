@@ -22,9 +22,9 @@ class Step(Query, WithTerm):
     class_: Label
     holds: bool | None
     minimal: bool
-    min: float
-    max: float
-    exact: bool
+    min: float | None
+    max: float | None
+    exact: bool | None
     witness: Witness | None
     min_witness: Witness
     max_witness: Witness

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._errors import Error
-from ._keywords import text_of
+from ._options import text_of
 
 Floats = NDArray[np.float64]
 

@@ -29,6 +29,8 @@ run("${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_LIST_DIR}/installed" -B "${scratch}/b
 run("${CMAKE_COMMAND}" --build "${scratch}/build")
 run("${scratch}/build/example/explain_rows" ${loan} 2000)
 expect_output("2000 stays in [2000, 2500] if\n  income > 2000\n  status in {employed, self-employed}\n")
+run("${scratch}/build/core_only")
+expect_output(" 30 1 1 1 2 1 20\n")
 run("${scratch}/build/release_0_1")
 run("${scratch}/build/docs")
 expect_output("verified")

@@ -26,7 +26,9 @@ namespace {
 class Trial {
  public:
   explicit Trial(std::uint32_t seed)
-      : random_(random_case(seed, {.classifier = seed % 4 == 1, .domain = seed % 3 == 0})),
+      : random_(random_case(
+            seed,
+            {.classifier = seed % 4 == 1, .domain = seed % 3 == 0, .many_trees = seed % 50 == 2})),
         truth_(random_),
         oracle_(random_.model, random_.options),
         engine_(seed),

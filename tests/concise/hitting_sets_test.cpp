@@ -69,7 +69,7 @@ std::function<bool()> steps(int count) {
   return [count]() mutable { return count-- > 0; };
 }
 
-TEST(HittingSets, DeepeningFindsTheLightestWithOrWithoutSwapping) {
+TEST(HittingSets, TheSearchFindsTheLightestWithOrWithoutLocalSearch) {
   for_each_seed(300, [](std::uint32_t seed) {
     HiddenFamily family(seed);
     for (const std::size_t wanted : {1, 5, 1000}) {
@@ -91,7 +91,7 @@ TEST(HittingSets, DeepeningFindsTheLightestWithOrWithoutSwapping) {
   });
 }
 
-TEST(HittingSets, SwappingAloneFindsTheLightestOfASmallFamily) {
+TEST(HittingSets, LocalSearchAloneFindsTheLightestOfASmallFamily) {
   for_each_seed(100, [](std::uint32_t seed) {
     HiddenFamily family(2 * seed);
     const QueryOptions options;

@@ -3,6 +3,7 @@
 #include "support/brute_force.hpp"
 
 #include <gtest/gtest.h>
+#include <tbb/global_control.h>
 
 #include <algorithm>
 #include <cmath>
@@ -28,14 +29,23 @@ bool is_same(double first, double second) {
   return first == second || (std::isnan(first) && std::isnan(second));
 }
 
-/// A random model and one of its rows. Every third has its trees cut into pieces.
+/// Models take turns to have their trees cut into pieces, and threads and components forced on.
+Tuning tuning_for(std::uint32_t seed) {
+  Tuning tuning;
+  if (seed % 3 == 0) tuning.piece_leaves = 4;
+  if (seed % 5 < 2) tuning.serial_work = 0;
+  if (seed % 7 < 4) tuning.component_pause = 0;
+  return tuning;
+}
+
+/// A random model and one of its rows.
 class Trial {
  public:
   Trial(std::uint32_t seed, RandomShape shape)
       : random_(random_case(seed, shape)),
         truth_(random_),
-        oracle_(std::make_shared<const Oracle::Compiled>(
-            random_.model, random_.options, seed % 3 == 0 ? Tuning{.piece_leaves = 4} : Tuning{})),
+        oracle_(std::make_shared<const Oracle::Compiled>(random_.model, random_.options,
+                                                         tuning_for(seed))),
         engine_(seed),
         own_(any_row()),
         row_(random_.row_of(own_.values)) {
@@ -317,11 +327,14 @@ class Trial {
 };
 
 void for_each_model(bool classifier, void (Trial::*ask)()) {
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, 4);
   const char* const scale = std::getenv("BBXP_TEST_SCALE");
   const double models = 100 * (scale == nullptr ? 1 : std::atof(scale));
   for (std::uint32_t seed = 1; seed < models + 1 && !testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
-    (Trial(seed, {.classifier = classifier, .domain = seed % 2 == 0}).*ask)();
+    (Trial(seed,
+           {.classifier = classifier, .domain = seed % 2 == 0, .many_trees = seed % 25 == 1}).*
+     ask)();
   }
 }
 

@@ -21,7 +21,7 @@ bool takes_ratio(const Model& model) {
 class EffectTrial {
  public:
   explicit EffectTrial(std::uint32_t seed)
-      : random_(random_case(seed, {.domain = seed % 2 == 0})),
+      : random_(random_case(seed, {.domain = seed % 2 == 0, .many_trees = seed % 100 == 3})),
         oracle_(random_.model, random_.options),
         rows_(random_),
         engine_(seed) {}

@@ -8,6 +8,8 @@
 #include <chrono>
 #include <stdexcept>
 #include <thread>
+#include "bbxp/queries.hpp"
+#include "support/boosted_model.hpp"
 
 namespace bbxp {
 namespace {
@@ -47,6 +49,21 @@ TEST_P(Batch, DeliversAllThatCameBeforeAnException) {
                  std::runtime_error);
     EXPECT_EQ(delivered, 500);
   }
+}
+
+TEST_P(Batch, QueriesOnOneOracleBorrowItsThreads) {
+  const Oracle oracle(test::boosted_model({.trees = 30}));
+  const auto term_for = [&](int item, unsigned threads) {
+    const Row row(8, 3.0 * item);
+    return explain(oracle, row, oracle.radius(row, 8), {.threads = threads}).term;
+  };
+  int pulled = 0;
+  int delivered = 0;
+  answer_in_order(
+      GetParam(), [&] { return pulled < 8 ? std::optional(pulled++) : std::nullopt; },
+      [&](int item) { return term_for(item, GetParam()); },
+      [&](const Term& term) { EXPECT_EQ(term, term_for(delivered++, 1)); });
+  EXPECT_EQ(delivered, 8);
 }
 
 INSTANTIATE_TEST_SUITE_P(Threads, Batch, testing::Values(0, 1, 3, 1000));

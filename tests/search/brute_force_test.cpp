@@ -23,6 +23,7 @@ struct Setting {
   std::uint32_t models;
   Tuning tuning{};
   unsigned threads = 1;
+  bool many_trees = false;
 };
 
 std::ostream& operator<<(std::ostream& out, const Setting& setting) { return out << setting.name; }
@@ -155,7 +156,9 @@ class AgainstBruteForce : public testing::TestWithParam<Setting> {
     for (std::uint32_t seed = first; seed < first + scaled(GetParam().models) && !HasFailure();
          ++seed) {
       SCOPED_TRACE("seed " + std::to_string(seed));
-      Trial trial(GetParam(), seed, {.classifier = classifier, .domain = seed % 3 == 0});
+      Trial trial(
+          GetParam(), seed,
+          {.classifier = classifier, .domain = seed % 3 == 0, .many_trees = GetParam().many_trees});
       run(trial);
       trial.certify();
     }
@@ -179,10 +182,15 @@ constexpr double always = 1e9;
 INSTANTIATE_TEST_SUITE_P(
     Search, AgainstBruteForce,
     testing::Values(
-        Setting{"Defaults", 2000},
+        Setting{"Defaults", 2000}, Setting{.name = "ManyTrees", .models = 40, .many_trees = true},
+        Setting{"ManyTreesAndSweeps",
+                20,
+                {.rescaling_pause = 0, .stall = 0, .momentum = 15, .descent = false},
+                2,
+                true},
         Setting{"Branching", 400, {.stall = always, .descent = false, .warm_starts = false}},
         Setting{
-            "Shifting", 400, {.stall = 0, .momentum = 15, .descent = false, .warm_starts = false}},
+            "Sweeps", 400, {.stall = 0, .momentum = 15, .descent = false, .warm_starts = false}},
         Setting{"Pieces", 300, {.piece_leaves = 6}},
         Setting{"ShortDives", 300, {.dive_nodes = 1, .stall = always, .descent = false}},
         Setting{"Components", 1000, {.component_pause = 0, .stall = always}},

@@ -26,8 +26,10 @@ class Generator {
     for (std::size_t rows = 1; rows < (deep ? 400 : 60);) rows *= add_attribute(deep);
     leaf_style_ = below(shape_.plain ? 2 : 6);
     const bool apart = chance(4);
-    for (std::size_t count = (1 + below(deep ? 4 : 12)) * ensemble_.base.size(); count > 0;
-         --count) {
+    const std::size_t outputs = ensemble_.base.size();
+    const std::size_t rounds =
+        shape_.many_trees ? (200 + below(deep ? 100 : 1800)) / outputs : 1 + below(deep ? 4 : 12);
+    for (std::size_t count = rounds * outputs; count > 0; --count) {
       Tree& tree = ensemble_.trees.emplace_back(Tree{.output = count % ensemble_.base.size()});
       // Trees that keep to the even or to the odd features make independent components.
       stride_ = apart ? 2 : 1;

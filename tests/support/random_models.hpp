@@ -32,6 +32,8 @@ struct RandomShape {
   bool domain = false;
   /// No link, transform or extreme leaf, so that a floating-point solver can answer too.
   bool plain = false;
+  /// Hundreds or thousands, on as few cells as ever, so that rounding and shifts pile up.
+  bool many_trees = false;
 };
 
 /// Mixes every framework's arithmetic, all kinds of feature, ties, sums that differ only by

@@ -111,5 +111,16 @@ TEST(Names, LoseOnlyTheApostropheThatGuardsAFormula) {
     EXPECT_EQ(unguarded(text), text);
 }
 
+TEST(Quoting, TakesJsonStringsAndNothingElse) {
+  std::string_view text = R"("a\"\\\/\t\u00e9\ud83d\ude00é" rest)";
+  EXPECT_EQ(take_quoted(text), "a\"\\/\té😀é");
+  EXPECT_EQ(text, " rest");
+  for (std::string_view bad :
+       {R"("open)", R"("\)", R"("\x")", R"("\u12")", R"("\u12g4")", R"("\ud83d")", R"("\ude00")",
+        R"("\ud83d\u0041")", "\"a\nb\"", "\"\xff\""}) {
+    EXPECT_EQ(take_quoted(bad), std::nullopt) << bad;
+  }
+}
+
 }  // namespace
 }  // namespace bbxp

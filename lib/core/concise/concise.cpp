@@ -221,7 +221,7 @@ class Chooser {
 
 ConciseExplanation explain_concisely(const Oracle& oracle, RowView row, const Target& target,
                                      const Preferences& preferences, const QueryOptions& options) {
-  Instance question(oracle, row, target, options);
+  Instance instance(oracle, row, target, options);
   concise::Chooser chooser(instance, row, preferences);
   if (options.progress) {
     instance.budget.on_progress([&] {

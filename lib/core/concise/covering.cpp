@@ -13,11 +13,11 @@ namespace {
 
 /// Cells that seem to use no slack still cost this much, so that a large gain beats a tiny one.
 constexpr double least_price = 0.04;
-/// How many of a step's extensions are priced by a climb.
+/// How many of a step's growths are priced by a climb.
 constexpr std::size_t most_climbs = 12;
 
 /// Cells of one variable that could join the box.
-struct Extension {
+struct Growth {
   VariableId variable = 0;
   CellRange cells{};
   double gain = 0;  ///< As in Nearness.
@@ -46,8 +46,8 @@ class Covering {
   void run() {
     while (instance_.budget.has_time()) {
       survey();
-      if (extensions_.empty()) return;
-      const Extension chosen = best_extension();
+      if (growths_.empty()) return;
+      const Growth chosen = best_growth();
       const Box before = generator_.box();
       if (!generator_.widen(chosen.variable, box_with(chosen))) return;
       nearness_.follow(chosen.variable, before, generator_.box());
@@ -55,9 +55,9 @@ class Covering {
   }
 
  private:
-  [[nodiscard]] Box box_with(const Extension& extension) const {
+  [[nodiscard]] Box box_with(const Growth& growth) const {
     Box box = generator_.box();
-    box.add(extension.cells);
+    box.add(growth.cells);
     return box;
   }
 
@@ -70,11 +70,11 @@ class Covering {
     return std::log(slack(costs_[goal]) / slack(cost));
   }
 
-  /// Lists the best extension in each direction, priced on the lines through the climbers.
+  /// Lists the best growth in each direction, priced on the lines through the climbers.
   void survey() {
     const Box& box = generator_.box();
     for (HillClimber& climber : climbers_) climber.climb(box);
-    extensions_.clear();
+    growths_.clear();
     for (const VariableId id : moving_) {
       const CellRange cells = forest_.variables[id];
       if (box.agrees(cells, room_)) continue;
@@ -96,8 +96,8 @@ class Covering {
 
   void walk(VariableId id, Cell start, int direction, Cell length) {
     std::vector<double> prices(climbers_.size());
-    Extension best;
-    Extension next{.variable = id};
+    Growth best;
+    Growth next{.variable = id};
     for (Cell cell = start; next.cells.size() < length; cell += direction) {
       if (!room_.contains(cell) || generator_.is_closed(cell)) break;
       next.cells = {std::min(start, cell), std::max(start, cell) + 1};
@@ -110,36 +110,36 @@ class Covering {
       if (next.price == infinity) break;
       if (next.merit() > best.merit()) best = next;
     }
-    if (best.merit() > 0) extensions_.push_back(best);
+    if (best.merit() > 0) growths_.push_back(best);
   }
 
   /// A line holds the other variables still, so its price is too low. Climbing only raises it.
-  Extension best_extension() {
-    std::ranges::stable_sort(extensions_, std::greater(), &Extension::merit);
-    extensions_.resize(std::min(extensions_.size(), most_climbs));
-    Extension best = repriced(extensions_.front());
-    for (const Extension& extension : std::span(extensions_).subspan(1)) {
-      if (extension.merit() <= best.merit() || !instance_.budget.has_time()) break;
-      if (const Extension other = repriced(extension); other.merit() > best.merit()) best = other;
+  Growth best_growth() {
+    std::ranges::stable_sort(growths_, std::greater(), &Growth::merit);
+    growths_.resize(std::min(growths_.size(), most_climbs));
+    Growth best = repriced(growths_.front());
+    for (const Growth& growth : std::span(growths_).subspan(1)) {
+      if (growth.merit() <= best.merit() || !instance_.budget.has_time()) break;
+      if (const Growth other = repriced(growth); other.merit() > best.merit()) best = other;
     }
     return best;
   }
 
-  Extension repriced(Extension extension) {
-    const VariableId id = extension.variable;
-    Box extension = generator_.box();
-    extension.remove(forest_.variables[id]);
-    extension.add(extension.cells);
-    extension.price = 0;
+  Growth repriced(Growth growth) {
+    const VariableId id = growth.variable;
+    Box trial = generator_.box();
+    trial.remove(forest_.variables[id]);
+    trial.add(growth.cells);
+    growth.price = 0;
     for (std::size_t goal = 0; goal < climbers_.size(); ++goal) {
       HillClimber& climber = climbers_[goal];
       const Point before = climber.point();
-      climber.climb(extension);
+      climber.climb(trial);
       const Cost cost = climber.along(id)[climber.point()[id] - forest_.variables[id].first];
-      extension.price += price_of(goal, cost);
+      growth.price += price_of(goal, cost);
       climber.move_to(before);
     }
-    return extension;
+    return growth;
   }
 
   Instance& instance_;
@@ -148,7 +148,7 @@ class Covering {
   const Box& room_;
   Nearness nearness_;
   Variables moving_;
-  std::vector<Extension> extensions_;
+  std::vector<Growth> growths_;
 
   // For each goal.
   std::vector<HillClimber> climbers_;

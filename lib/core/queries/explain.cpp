@@ -9,7 +9,7 @@ namespace bbxp {
 
 Explanation explain(const Oracle& oracle, RowView row, const Target& target,
                     const QueryOptions& options) {
-  Instance question(oracle, row, target, options);
+  Instance instance(oracle, row, target, options);
   const Theory& theory = instance.theory;
   Budget& budget = instance.budget;
   Generator generator(instance, theory.forest().box_of(instance.row));

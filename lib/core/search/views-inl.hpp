@@ -1,4 +1,4 @@
-// The inner loops of dual. A variable's views are sorted by the width of their trees, so each
+// The inner loops of DualBound. A variable's views are sorted by the width of their trees, so each
 // loop runs flat over the segments of many views, with no branch to mispredict between them.
 
 #if defined(BBXP_SEARCH_VIEWS_INL_HPP) == defined(HWY_TARGET_TOGGLE)

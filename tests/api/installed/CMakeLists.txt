@@ -2,6 +2,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(installed LANGUAGES CXX)
 find_package(bbxp REQUIRED)
+add_executable(core_only core_only.cpp)
+target_link_libraries(core_only PRIVATE bbxp::core)
 link_libraries(bbxp::bbxp)
 set(root "${PROJECT_SOURCE_DIR}/../../..")
 
