@@ -10,7 +10,18 @@ from support import EXAMPLES, command
 
 LOAN = EXAMPLES / "loan.json"
 ADA = {"income": 2200, "status": "self-employed", "married": 1}
-QUERIES = ["explain", "range", "check", "effects", "counterfactual", "tradeoff", "explore", "export", "rules", "fit"]
+QUERIES = [
+    "explain",
+    "range",
+    "check",
+    "effects",
+    "counterfactual",
+    "tradeoff",
+    "explore",
+    "export",
+    "rules",
+    "fit",
+]
 
 
 @pytest.fixture

@@ -200,7 +200,7 @@ def test_certificates_verify_here_and_in_the_command(tmp_path: Path) -> None:
     explainer.range(minus=other, certificate=file)
     assert explainer.verify(file, second=other)
     assert not explainer.verify(file, second=explainer)
-    with pytest.raises(bbxp.Error, match="the model's file"):
+    with pytest.raises(bbxp.Error, match="would replace another file"):
         bbxp.Explainer(tmp_path / "model.json").range(certificate=tmp_path / "model.json")
 
 

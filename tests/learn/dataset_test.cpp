@@ -121,7 +121,7 @@ TEST_F(Reading, BadInputGetsItsPlaceAndCause) {
       {"a,y\nn.a.,2\n5,3\n6,4\n", "line 2, column \"a\": \"n.a.\" is text"},
       {sparse + "-,1\n2,1\n3,1\n", "line 1202, column \"a\": \"-\" is text"},
       {sparse + "2,1\n-,1\n", "line 1203, column \"a\": \"-\" is text"},
-      {"a,y\n1,2\n2,x\n3,4\n", "add --task classification"},
+      {"a,y\n1,2\n2,x\n3,4\n", "add `task=classification`"},
       {"a,y\n$5,2\n$6,3\n", "line 2, column \"a\": \"$5\" is not a plain number"},
       {"a,y\n\"1,234.5\",2\n", "\"1,234.5\" is not a plain number"},
       {"a,y\n\"1,234\",2\n", "may separate thousands or decimals"},
@@ -130,8 +130,8 @@ TEST_F(Reading, BadInputGetsItsPlaceAndCause) {
   for (const auto& entry : cases) EXPECT_THAT([&] { read(entry.first); }, fails_with(entry.second));
   EXPECT_THAT([&] { read("a,y\n2,1\n", {.boolean = {"a"}}); }, fails_with("\"2\" is none of 0, 1"));
   EXPECT_THAT([&] { read("a,y\n2,1\n", {.ignore = {"y"}}); },
-              fails_with("--target and --ignore both"));
-  EXPECT_THAT([&] { read("1,5\n2,1\n", {.target = "1"}); }, fails_with("add --no-header"));
+              fails_with("`target` and `ignore` both"));
+  EXPECT_THAT([&] { read("1,5\n2,1\n", {.target = "1"}); }, fails_with("add `no_header`"));
 }
 
 TEST_F(Reading, DoubtfulColumnsGetANotice) {
@@ -155,7 +155,7 @@ TEST_F(Reading, DoubtfulColumnsGetANotice) {
   EXPECT_THAT(notices, HasSubstr("If the point separates thousands"));
   read("1,5\n2,1\n", {.target = "1", .no_header = true});
   EXPECT_THAT(notices, HasSubstr("f0 is column 2"));
-  EXPECT_THAT(notices, HasSubstr("add --id 1 when"));
+  EXPECT_THAT(notices, HasSubstr("add `id=1` when"));
   read("1,5,6,7\n", {.target = "2", .ignore = {"3"}, .no_header = true});
   EXPECT_THAT(notices, HasSubstr("or put them last"));
   read("1,5,6\n", {.target = "3", .no_header = true});

@@ -397,9 +397,9 @@ TEST(Surrogates, NeedADepthThatKeepsTheTreeSmall) {
   }
   FitOptions options = tree_options();
   options.surrogates = 5;
-  EXPECT_THAT([&] { fit(data, options); }, fails_with("Add --max-depth"));
+  EXPECT_THAT([&] { fit(data, options); }, fails_with("Add `max_depth`"));
   options.max_depth = 12;
-  EXPECT_THAT([&] { fit(data, options); }, fails_with("100000 leaves. Lower --max-depth"));
+  EXPECT_THAT([&] { fit(data, options); }, fails_with("100000 leaves. Lower `max_depth`"));
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ TEST(Numbers, Spellings) {
               ElementsAre("1 0", "inf -inf", "1000 0.5", "_ _", "_ _", "_ _"));
   EXPECT_THAT(numbers("1;5%\nlow;1\n"),
               ElementsAre(HasSubstr("line 2, column \"b\": \"5%\" is not a number"),
-                          HasSubstr("--domain")));
+                          HasSubstr("`domain`")));
 }
 
 TEST(Numbers, OtherCellsSettleADoubtfulMark) {
@@ -89,7 +89,7 @@ TEST(Labels, AnUnseenOneDoesWhatTheFrameworkDoes) {
   EXPECT_THAT(result.notices,
               ElementsAre("t.csv: line 2, column \"m\": \"blu\" is none of the model's labels, so "
                           "it counts as missing. The nearest is \"blue\".",
-                          HasSubstr("add --codes")));
+                          HasSubstr("add `codes`")));
 
   std::string many = "m,o\n";
   for (int row = 0; row < 500; ++row) many += std::to_string(row) + "x,red\n";

@@ -26,7 +26,7 @@ TEST(ByName, EachFeatureNeedsOneColumn) {
       reading("Title\nage;id;incme;debt\n1;2;3;4\n", named()),
       fails_with("line 2: no column matches the feature \"income\". The nearest is \"incme\""));
   EXPECT_THAT(reading("age income debt\n1 2 3\n", named()), fails_with("Separate the columns"));
-  EXPECT_THAT(reading("1,2,3\n4,5,6\n", named()), fails_with("add --no-header"));
+  EXPECT_THAT(reading("1,2,3\n4,5,6\n", named()), fails_with("add `no_header`"));
 }
 
 TEST(ByName, CarriesColumns) {
@@ -57,13 +57,13 @@ TEST(Nameless, SaysWhenItTrustsTheOrder) {
 
 TEST(Nameless, NeedsTheRightNumberOfColumns) {
   EXPECT_THAT(reading("a,b\n1,2\n", nameless()), fails_with("the table has 2 columns"));
-  EXPECT_THAT(reading("a,b,c,y\n1,2,3,4\n", nameless()), fails_with("add --by-position"));
+  EXPECT_THAT(reading("a,b,c,y\n1,2,3,4\n", nameless()), fails_with("add `by_position`"));
 }
 
 TEST(ByPosition, DataIsNeverTakenForAHeader) {
   for (const char* text : {"5,6,7\n8,9,1\n", "5,NA,\n8,9,1\n", "1,5;2,5;3\n"}) {
-    EXPECT_THAT(reading(text, nameless()), fails_with("add --no-header")) << text;
-    EXPECT_THAT(reading(text, named(), {.by_position = true}), fails_with("add --no-header"));
+    EXPECT_THAT(reading(text, nameless()), fails_with("add `no_header`")) << text;
+    EXPECT_THAT(reading(text, named(), {.by_position = true}), fails_with("add `no_header`"));
   }
   EXPECT_THAT(reading("0,1\n1,0\n", model_of({{}, {}})), fails_with("a header or data"));
 }
@@ -71,7 +71,7 @@ TEST(ByPosition, DataIsNeverTakenForAHeader) {
 TEST(ByPosition, AHeaderIsNeverTakenForData) {
   const Model lenient = model_of({categorical("c", {"red"}, Feature::Unseen::missing)});
   EXPECT_THAT(read("c\nred\n", lenient, {.no_header = true}).rows,
-              ElementsAre(HasSubstr("leave out --no-header"), "0"));
+              ElementsAre(HasSubstr("leave out `no_header`"), "0"));
 }
 
 TEST(ByPosition, IgnoresTrailingColumnsWithANotice) {
@@ -90,7 +90,7 @@ TEST(ByPosition, AnUnnamedColumnBetweenOthersCounts) {
 
 TEST(ByPosition, ALeadingIndexShiftsNothing) {
   const std::string counted = "0,5,6,7\n1,8,9,9\n";
-  EXPECT_THAT(reading(counted, named(), {.no_header = true}), fails_with("add --id 1"));
+  EXPECT_THAT(reading(counted, named(), {.no_header = true}), fails_with("add `id=1`"));
   EXPECT_THAT(read(counted, named(), {.no_header = true, .carry = {"1"}}).rows,
               ElementsAre("5 6 7 #0", "8 9 9 #1"));
   EXPECT_THAT(reading("ID,a,b,c\n17,5,6,7\n", named(), {.by_position = true}),

@@ -34,7 +34,7 @@ std::size_t Quantity::chosen_output() const {
     throw Error(
         "each prediction of this model depends on all its outputs, so it takes no interval or "
         "range",
-        fmt::format("Ask about one output's margin, with `output=K` and `margin`.{}", for_classes));
+        fmt::format("Ask about one output's margin, with `output=K` `margin`.{}", for_classes));
   }
   if (model.outputs() > 1 && !output) {
     throw Error(

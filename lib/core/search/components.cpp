@@ -164,7 +164,8 @@ bool Components::exceed(Subproblem& problem, Cost cutoff, Budget& budget) {
     if (!solve(best, budget)) return false;
     bound += best.bound();
   }
-  if (bound <= cutoff) pause_ += pause / 4 * (worker_->nodes() - nodes_before);
+  // After a success, the nodes nearer the root are likely to close in the same way.
+  pause_ = bound > cutoff ? 0 : pause_ + pause / 4 * (worker_->nodes() - nodes_before);
   return bound > cutoff;
 }
 

@@ -27,8 +27,10 @@ const Query& query_for(std::string_view command, const Words& words) {
     if (has_option(usual, word.first)) continue;
     for (const Query& part : all_queries()) {
       if (part.command != command || !has_option(part.options(), word.first)) continue;
+      // Without the option of its own name, the part will refuse the request itself.
+      const bool is_named = std::ranges::count(words, part.name, &Words::value_type::first) > 0;
       for (const auto& [other, text] : words) {
-        if (!has_option(part.options(), other)) refuse_both(word.first, other);
+        if (is_named && !has_option(part.options(), other)) refuse_both(part.name, other);
       }
       return part;
     }

@@ -76,7 +76,7 @@ void write_indicator(LpWriter& lp, const std::string& indicator, double sign, In
 Interval target_sums(const Oracle& oracle, const Target& target) {
   if (quantity_of(oracle).has_rivals(target)) {
     throw Error("an LP file holds one output, and this model's class depends on several",
-                "Export an interval on one output's margin, with `output=K` and `margin`.");
+                "Export an interval on one output's margin, with `output=K` `margin`.");
   }
   return sums_in(oracle, target);
 }
