@@ -16,11 +16,12 @@ MOST_SEARCHED = 10_000
 def form_of(table: Any, columns: Columns, positions: list[int]) -> Hashable:
     """Tables of one form are read in one way, by bbxp and by a framework."""
     used = (columns.columns[at] for at in positions)
-    return (
+    form: tuple[object, ...] = (
         type(table),
         getattr(table, "dtype", None),
         tuple((it.values.dtype, it.is_extension, hash(tuple(it.categories or ()))) for it in used),
     )
+    return form
 
 
 def chosen_rows(rows: Floats, features: Sequence[Feature], count: int) -> NDArray[np.intp]:
