@@ -80,6 +80,7 @@ class Option:
     keyword: str
     type: str
     help: str
+    repeatable: bool
     of_query: bool
 
 class Inputs:

@@ -79,7 +79,7 @@ class Explainer:
         self_check: bool = True,
     ) -> None:
         loading = model_words(
-            codes=codes, trees=trees, labelled=labelled, dart=dart, onnxruntime=onnxruntime
+            codes=codes, trees=trees or None, labelled=labelled, dart=dart, onnxruntime=onnxruntime
         )
         file, is_live = None, False
         if isinstance(model, Converted):
@@ -344,6 +344,8 @@ class Explainer:
         for way in {"minus", "plus"} & asked.keys():
             second = self._second(asked[way])
             asked[way] = second.name
+        if {"from_", "to"} & asked.keys() and "effect" not in asked:
+            raise Error("`from_` and `to` need `effect`.")
         asked["domain"] = scope.domain.name if scope.domain else None
         # No output may replace the model's file. Results use the last of its two names.
         file = self._engine.file

@@ -71,7 +71,7 @@ def text_of(value: Any) -> str:
 
 
 def texts_of(value: Any) -> list[str]:
-    is_one = isinstance(value, str) or not isinstance(value, Iterable)
+    is_one = isinstance(value, str) or not np.iterable(value)
     return [text_of(item) for item in ([value] if is_one else value)]
 
 
@@ -81,7 +81,7 @@ def words_of(query: str, keywords: Mapping[str, Any]) -> Words:
         (options[name].name, text)
         for name, value in keywords.items()
         if value is not None
-        for text in _texts(name, options[name].type, value)
+        for text in _texts(options[name], value)
     ]
 
 
@@ -90,7 +90,8 @@ def model_words(**keywords: Any) -> Words:
     return words_of("predict", keywords)
 
 
-def _texts(name: str, kind: str, value: Any) -> list[str]:
+def _texts(option: _core.Option, value: Any) -> list[str]:
+    name, kind = option.keyword, option.type
     if kind == "on_off" or (kind == "optional_count" and isinstance(value, bool | np.bool_)):
         return [""] if is_on(name, value) else []
     if kind == "weight":
@@ -102,4 +103,9 @@ def _texts(name: str, kind: str, value: Any) -> list[str]:
             raise Error("`interval` takes two numbers. Write it as in (100, 250.5).")
         lo, hi = ends
         return [f"{'-inf' if lo is None else text_of(lo)},{'inf' if hi is None else text_of(hi)}"]
-    return texts_of(value)
+    is_list = isinstance(value, list | tuple)
+    texts = texts_of(value) if option.repeatable or is_list else [text_of(value)]
+    # To drop these would ask another question.
+    if not texts and (name == "effect" or not option.repeatable):
+        raise Error(f"`{name}` is empty. Give it a value, or leave it out.")
+    return texts

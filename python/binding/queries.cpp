@@ -96,6 +96,7 @@ void bind_queries(nb::module_& module) {
                                                 "weight", "file",           "file"};
                      return names.at(static_cast<std::size_t>(option.value.type));
                    })
+      .def_prop_ro("repeatable", [](const Option& option) { return option.value.repeatable; })
       .def_prop_ro("of_query", [](const Option& option) {
         return option.keyword == Option::Keyword::of_query;
       });

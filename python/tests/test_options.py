@@ -4,6 +4,7 @@ import pickle
 import typing
 
 import bbxp
+import numpy as np
 import pytest
 from bbxp import _core, _keywords, _options
 from support import EXAMPLES, command
@@ -45,6 +46,18 @@ def test_a_switch_takes_no_word(loan, name):
     with pytest.raises(bbxp.Error, match=f"`{name}` takes True or False"):
         loan.explain(ADA, **{name: "no"})
     assert loan.explain(ADA, **{name: 0}).minimal
+
+
+@pytest.mark.parametrize("name", ["effect", "increasing", "from_", "at_most"])
+def test_an_empty_list_does_not_change_the_question(loan, name):
+    with pytest.raises(bbxp.Error, match=f"`{name}`"):
+        loan.check(at_least=-500, **{name: []})
+
+
+def test_one_value_may_come_in_an_array_or_a_list(loan):
+    assert loan.explain(ADA, at_most=np.array(3000.0)).interval == [None, 3000]
+    assert loan.explain(ADA, cutoff=np.array(1000.0)).interval == [1000, None]
+    assert loan.check(increasing=["income"])
 
 
 def test_a_name_that_looks_like_an_option_stays_as_it_is(loan):

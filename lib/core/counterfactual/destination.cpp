@@ -51,7 +51,7 @@ void Destination::add_route_within(Interval sums) {
   }
 }
 
-/// A row is in the class if it beats each rival, which violates that rival as a target.
+/// The class must beat each rival. Were that rival the target, this would be one of its violations.
 void Destination::add_route_to(Class label, const Box& box) {
   Route& route = routes_.emplace_back();
   for (std::size_t rival = 0; rival < oracle_.model().outputs(); ++rival) {

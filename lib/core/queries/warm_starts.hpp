@@ -9,7 +9,7 @@
 namespace bbxp {
 
 /// For each violation of the target, the row of G's box that is known to come closest to it.
-/// Moving such a row into a extension finds most of the extension's witnesses with no search.
+/// Moving such a row into an extension finds most of the extension's witnesses with no search.
 class WarmStarts {
  public:
   WarmStarts(const LeafMasks& masks, const Violations& violations, const Point& row);

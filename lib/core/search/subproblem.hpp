@@ -57,7 +57,7 @@ Item* make_room(boost::container::vector<Item, Allocator>& buffer, std::size_t s
 /// A row's cost is `constant`, plus the cost of its cell in each variable, plus that of its leaf
 /// in each tree. A row that has no leaf left in some tree is known to be of no interest. The
 /// masks of leaves are those of QuickScorer (Lucchese and others, 2015), for boxes and not rows.
-// NOLINTNEXTLINE(bugprone-exception-violation): Boost's move allocates only for unequal allocators.
+// NOLINTNEXTLINE(bugprone-exception-escape): Boost's move allocates only for unequal allocators.
 struct Subproblem {
   /// A variable that still matters. Its cells here are runs of the theory's cells.
   struct Variable {

@@ -93,7 +93,8 @@ Condition Theory::on_its_variable(Condition condition) const {
     (*bound)->value = round_to(model_.ensemble().arithmetic.input, (*bound)->value);
   }
   std::vector<Code>& codes = condition.categories;
-  if (condition.kind == Kind::between && !codes.empty()) fail("has categories but is of the kind between");
+  if (condition.kind == Kind::between && !codes.empty())
+    fail("has categories but is of the kind between");
   sort_unique(codes);
   if (condition.kind == Kind::not_in && codes.empty()) condition.kind = Kind::between;
 

@@ -25,7 +25,8 @@ Status answer_check(Run& run) {
                                   : "check needs to know where the prediction is to stay",
                 compares(request)
                     ? "Add `interval=LO,HI`, `at_least=X` or `at_most=X`."
-                    : "Add `interval=LO,HI`, `at_least=X`, `at_most=X` or `class=LABEL`.");
+                    : "Add `interval=LO,HI`, `at_least=X`, `at_most=X`, `class=LABEL`, "
+                      "`increasing=FEATURE` or `decreasing=FEATURE`.");
   }
   if (compares(request)) return answer_comparison(run);
   const Term term = term_of(run.oracle(), request.where);

@@ -32,7 +32,8 @@ void require_writable(const NamedFile& named, const std::vector<NamedFile>& all)
   if (!fs::is_other(file, ignored) && access(place_of(file).parent_path().c_str(), W_OK) != 0)
     refuse("names a folder that cannot be written to", "Choose another.");
   for (const NamedFile& other : all) {
-    if (&other == &named || other.path.empty()) continue;
+    // Nothing is lost by writing twice to a device.
+    if (&other == &named || other.path.empty() || fs::is_character_file(file, ignored)) continue;
     if (other.path == file || fs::equivalent(other.path, file, ignored) ||
         (!fs::exists(file, ignored) && place_of(other.path) == place_of(file))) {
       refuse("would replace another file of this run", "Choose another name.");

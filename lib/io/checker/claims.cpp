@@ -80,7 +80,7 @@ class Judge {
   Quantity quantity_;
 };
 
-/// Follows one proof. At every step, a row that takes the violation is in one of the open boxes.
+/// Follows one proof. At every step, each row with the violation is in one of the open boxes.
 std::string follow_proof(const Box& root, const Violation& violation, const Steps& steps,
                          double unit, const Forest& forest) {
   for (std::vector<Box> open{root}; !open.empty();) {

@@ -15,7 +15,7 @@ struct Shift {
   std::int64_t change = 0;
 };
 
-/// Removes cells that hold no row which takes the violation. Shifts rise by tree and then by cell.
+/// Removes cells that hold no row with the violation. Shifts rise by tree and then by cell.
 ///
 /// Add a row's shifts to each tree, and take them off its cells again: its cost stays the same.
 /// So, whatever the shifts are, a row costs at least
