@@ -15,10 +15,11 @@ TEST_F(Limits, ThreadsThatCannotStartAreDoneWithout) {
 }
 
 TEST_F(Limits, AFailedWriteLeavesTheOldFileAndNoDraft) {
-  for (const std::string flag : {"--html", "--certificate"}) {
+  const std::string command =
+      "trap '' XFSZ; ulimit -f 1; bbxp explain" + diabetes + "--tolerance 25 ";
+  for (const std::string flag : {"--html out", "--certificate out"}) {
     write("out", "old");
-    const Outcome outcome = run("trap '' XFSZ; ulimit -f 1; bbxp explain" + diabetes +
-                                "--tolerance 25 " + flag + " out > /dev/null");
+    const Outcome outcome = run(command + flag + " > /dev/null");
     EXPECT_EQ(outcome.status, 2) << flag;
     EXPECT_EQ(read("out"), "old");
     EXPECT_THAT(output("ls"), Not(HasSubstr(".part")));

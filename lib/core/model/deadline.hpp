@@ -30,7 +30,8 @@ class Deadline {
 
   /// Throws Passed if it has. It reads the clock only after enough steps, so it is cheap in a loop.
   void check(std::uint64_t steps = 1) const {
-    if ((steps_ += steps) < steps_between_checks) return;
+    steps_ += steps;
+    if (steps_ < steps_between_checks) return;
     steps_ = 0;
     if (has_passed()) throw Passed();
   }
