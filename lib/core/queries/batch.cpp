@@ -9,6 +9,8 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
+#include <mutex>
+#include <vector>
 
 namespace bbxp::detail {
 namespace {
@@ -20,6 +22,7 @@ constexpr std::size_t jobs_per_thread = 64;
 struct Slot {
   std::unique_ptr<Job> job{};
   std::exception_ptr failure{};
+  std::mutex mutex{};
 
   template <class Step>
   void attempt(const Step& step) {
@@ -32,34 +35,52 @@ struct Slot {
   }
 };
 
+/// No lock here is ever contended. They repeat the order that TBB keeps, for a race detector, which
+/// cannot see into TBB.
 void run_pipeline(std::size_t threads, const std::function<std::unique_ptr<Job>()>& next) {
+  // A ring: no more jobs than this are under way, and they end in order.
+  std::vector<Slot> slots(jobs_per_thread * threads);
+  std::size_t pulled = 0;
   std::atomic<bool> failed = false;
   std::exception_ptr first_failure;
+  std::mutex pulling;
+  std::mutex delivering;
 
   const auto pull = [&](tbb::flow_control& control) {
-    Slot slot;
-    if (!failed) slot.attempt([&] { slot.job = next(); });
-    if (slot.failure) failed = true;
-    if (!slot.job && !slot.failure) control.stop();
+    const std::lock_guard in_turn(pulling);
+    Slot* const slot = &slots[pulled++ % slots.size()];
+    const std::lock_guard lock(slot->mutex);
+    if (!failed) slot->attempt([&] { slot->job = next(); });
+    if (slot->failure) failed = true;
+    if (!slot->job && !slot->failure) control.stop();
     return slot;
   };
-  const auto answer = [](Slot slot) {
+  const auto answer = [](Slot* slot) {
+    const std::lock_guard lock(slot->mutex);
     // Without isolation, a thread that waits inside one query could start on another item.
-    tbb::this_task_arena::isolate([&] { slot.attempt([&] { slot.job->answer(); }); });
+    tbb::this_task_arena::isolate([&] { slot->attempt([&] { slot->job->answer(); }); });
     return slot;
   };
-  const auto deliver = [&](Slot slot) {
-    if (first_failure) return;
-    slot.attempt([&] { slot.job->deliver(); });
-    first_failure = slot.failure;
+  const auto deliver = [&](Slot* slot) {
+    const std::lock_guard in_turn(delivering);
+    const std::lock_guard lock(slot->mutex);
+    if (!first_failure) {
+      slot->attempt([&] { slot->job->deliver(); });
+      first_failure = slot->failure;
+    }
     if (first_failure) failed = true;
+    slot->job.reset();
+    slot->failure = nullptr;
   };
 
   using Mode = tbb::filter_mode;
-  tbb::parallel_pipeline(jobs_per_thread * threads,
-                         tbb::make_filter<void, Slot>(Mode::serial_in_order, pull) &
-                             tbb::make_filter<Slot, Slot>(Mode::parallel, answer) &
-                             tbb::make_filter<Slot, void>(Mode::serial_in_order, deliver));
+  const auto stages = tbb::make_filter<void, Slot*>(Mode::serial_in_order, pull) &
+                      tbb::make_filter<Slot*, Slot*>(Mode::parallel, answer) &
+                      tbb::make_filter<Slot*, void>(Mode::serial_in_order, deliver);
+  const auto meet_other_threads = [&] { const std::scoped_lock both(pulling, delivering); };
+  meet_other_threads();
+  tbb::parallel_pipeline(slots.size(), stages);
+  meet_other_threads();
   if (first_failure) std::rethrow_exception(first_failure);
 }
 
