@@ -18,6 +18,7 @@
 #include "notation/digits.hpp"
 #include "table/columns.hpp"
 #include "text/files.hpp"
+#include "text/numbers.hpp"
 #include "text/quoting.hpp"
 #include "text/spellings.hpp"
 
