@@ -26,17 +26,14 @@ void CommandHost::finish() {
   if (rows_read_ == 0U && !stop()) notice("the table has no data rows");
 }
 
-void CommandHost::announce_rows() {
+void CommandHost::expect_rows() {
   std::size_t count = 0;
   for (const RowSpan& span : request_.rows) count += span.last - span.first + 1;
-  // These two take one row, and report in ways of their own.
-  if (request_.query == "explore" || request_.query == "export") return;
   if (count > 0) return expect(count, "row");
   console.progress([&](ProgressBar& bar) { bar.expect_file(request_.rows_file.value()); });
 }
 
 std::optional<InputRow> CommandHost::next_row() {
-  if (!rows_read_) announce_rows();
   std::optional<Record> record = inputs().next_row();
   rows_read_ = rows_read_.value_or(0) + (record ? 1 : 0);
   if (!record) return {};

@@ -29,14 +29,13 @@ class CommandHost final : public Host {
   Delivery take(Answer answer, std::size_t line) override;
   Delivery refuse(const InputRow& row, const Error& error) override;
   const std::atomic<bool>& stop() override { return Console::stop(); }
+  void expect_rows() override;
   void expect(std::size_t count, const char* noun) override;
   std::shared_ptr<void> hold() override { return std::make_shared<Console::Hold>(console); }
 
   Console& console;
 
  private:
-  void announce_rows();
-
   const Request& request_;
   std::optional<Inputs> inputs_;
   std::optional<std::size_t> rows_read_;  // Empty until one is asked for.

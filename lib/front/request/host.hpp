@@ -73,7 +73,9 @@ class Host {
   /// Set by Ctrl-C.
   virtual const std::atomic<bool>& stop() = 0;
 
-  /// Says how many answers are to come, if they are not those of rows.
+  /// Says that an answer is to come for each row,
+  virtual void expect_rows() {}
+  /// or else how many.
   virtual void expect(std::size_t /*count*/, const char* /*noun*/) {}
   /// While the result lives, there is something to save, and Ctrl-C must not end the process.
   virtual std::shared_ptr<void> hold() { return {}; }

@@ -75,6 +75,7 @@ QueryOptions Run::limits(std::size_t answer) {
 }
 
 Status Run::answer(const Question& question) {
+  // This also compiles the oracle, before any threads ask for it.
   const SharedCase no_row = case_of();
   if (request.rows_file) {
     return for_each_row([&](const InputRow& row, const QueryOptions& search) {
@@ -104,6 +105,7 @@ Status Run::for_each_row(const std::function<Reply(const InputRow&, const QueryO
     std::vector<Delivery> steps{};
     bool failed = false;
   };
+  host.expect_rows();
   std::size_t begun = 0;
   const auto next = [&]() -> std::optional<Task> {
     if (host.stop()) return {};
